@@ -1,0 +1,1 @@
+target_sources(doppio_core PRIVATE aligned_array.cpp bound.cpp error.cpp fault.cpp)

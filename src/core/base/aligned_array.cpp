@@ -1,0 +1,20 @@
+#include "base/aligned_array.hpp"
+
+#include <hwy/aligned_allocator.h>
+
+#include <cstring>
+#include <new>
+
+namespace doppio::detail {
+
+void* allocate_aligned(std::size_t bytes) {
+  void* const memory = hwy::AllocateAlignedBytes(bytes, nullptr, nullptr);
+  if (memory == nullptr) throw std::bad_alloc();
+  return std::memset(memory, 0, bytes);
+}
+
+void FreeAligned::operator()(void* memory) const {
+  hwy::FreeAlignedBytes(memory, nullptr, nullptr);
+}
+
+}  // namespace doppio::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/limits.hpp"
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace doppio {
+
+/// In the order of cause before effect: of several faults in one step, the lowest is reported.
+enum class FaultKind : std::uint8_t {
+  undefined_bond,   ///< the bond's id is not registered
+  missing_partner,  ///< the bond names a particle that does not exist
+  broken_bond,      ///< the bond exerts no force for as long as it is broken
+  collapsed_bond,   ///< zero length, so that the force has no direction
+  runaway,          ///< the particle stays where it is, and its velocity is set to zero
+  infinite_force,   ///< the force is set to zero
+};
+
+/// Something wrong that a loop has found. The loop puts the particle into a finite state and goes
+/// on, so that all ranks finish the step together and the system stays usable.
+struct Fault {
+  FaultKind kind{};
+  ParticleId particle = no_particle;  ///< of a bond, the holder
+  ParticleId partner = no_particle;
+  int bond = -1;
+
+  auto operator<=>(Fault const&) const = default;
+};
+
+/// Keeps the lowest fault, which depends neither on the order of the loops nor on the ranks.
+class FaultLog {
+ public:
+  void report(Fault const& fault) {
+    if (!lowest_ || fault < *lowest_) lowest_ = fault;
+  }
+  std::optional<Fault> const& lowest() const { return lowest_; }
+
+ private:
+  std::optional<Fault> lowest_;
+};
+
+/// What happened and its likely cause, for the user.
+std::string describe(Fault const& fault);
+
+}  // namespace doppio

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace doppio {
+
+/// The name that a script gives a particle. Unlike its index, it never changes.
+using ParticleId = std::int32_t;
+inline constexpr ParticleId no_particle = -1;
+
+/// The position of a particle in the columns of one rank.
+using Index = std::int32_t;
+inline constexpr Index not_found = -1;
+
+namespace limits {
+
+inline constexpr ParticleId highest_id = INT32_MAX - 1;
+inline constexpr int highest_type = 999'999;
+/// Of the types that have a pair potential. The engines hold a square table of them.
+inline constexpr int interacting_types = 2'000;
+inline constexpr int bonds_per_particle = 16'384;
+inline constexpr int exclusions_per_particle = 16'384;
+/// How far a particle may be from the origin, in box edges. Image counts have 32 bits.
+inline constexpr double boxes_from_origin = 1e9;
+/// A particle that would move farther in one step, in box edges, has run away.
+inline constexpr double boxes_per_step = 1e6;
+
+}  // namespace limits
+}  // namespace doppio

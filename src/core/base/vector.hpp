@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/portable.hpp"
+
+namespace doppio {
+
+template <class T> struct Vec3 {
+  T x{}, y{}, z{};
+
+  DOPPIO_PORTABLE constexpr T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  DOPPIO_PORTABLE constexpr T const& operator[](int axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+
+  DOPPIO_PORTABLE constexpr Vec3& operator+=(Vec3 const& other) { return *this = *this + other; }
+  DOPPIO_PORTABLE constexpr Vec3& operator-=(Vec3 const& other) { return *this = *this - other; }
+
+  DOPPIO_PORTABLE friend constexpr Vec3 operator+(Vec3 const& a, Vec3 const& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  DOPPIO_PORTABLE friend constexpr Vec3 operator-(Vec3 const& a, Vec3 const& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  DOPPIO_PORTABLE friend constexpr Vec3 operator*(T factor, Vec3 const& a) {
+    return {factor * a.x, factor * a.y, factor * a.z};
+  }
+  DOPPIO_PORTABLE friend constexpr bool operator==(Vec3 const& a, Vec3 const& b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+  }
+};
+
+template <class T> DOPPIO_PORTABLE constexpr T dot(Vec3<T> const& a, Vec3<T> const& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+template <class T> DOPPIO_PORTABLE constexpr T norm2(Vec3<T> const& a) { return dot(a, a); }
+
+using Vec3d = Vec3<double>;
+using Vec3i = Vec3<int>;
+
+}  // namespace doppio

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/portable.hpp"
+#include "base/vector.hpp"
+
+#include <cmath>
+
+namespace doppio {
+
+/// F = -gamma v + sqrt(24 kT gamma / dt) xi along each axis, with xi uniform on (-1/2, 1/2).
+struct LangevinForce {
+  Vec3d friction, amplitude;
+
+  LangevinForce() = default;
+  DOPPIO_PORTABLE LangevinForce(double kT, Vec3d const& gamma, double time_step) : friction(gamma) {
+    for (int axis = 0; axis < 3; ++axis) {
+      amplitude[axis] = std::sqrt(24 * kT * gamma[axis] / time_step);
+    }
+  }
+
+  DOPPIO_PORTABLE Vec3d operator()(Vec3d const& velocity, Vec3d const& xi) const {
+    return {amplitude.x * xi.x - friction.x * velocity.x,
+            amplitude.y * xi.y - friction.y * velocity.y,
+            amplitude.z * xi.z - friction.z * velocity.z};
+  }
+};
+
+/// Scales a finite force down to the norm `cap`, which is positive.
+DOPPIO_PORTABLE inline Vec3d capped(Vec3d const& force, double cap) {
+  double const norm = std::sqrt(norm2(force));
+  return norm > cap ? (cap / norm) * force : force;
+}
+
+/// Moves each free coordinate down its force, until all forces are below `f_max`.
+struct SteepestDescent {
+  double f_max = 0, gamma = 0, max_displacement = 0;
+
+  DOPPIO_PORTABLE double displacement(double force) const {
+    return std::fmax(-max_displacement, std::fmin(gamma * force, max_displacement));
+  }
+};
+
+}  // namespace doppio
