@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/limits.hpp"
+#include "physics/potentials.hpp"
+
+#include <span>
+#include <vector>
+
+namespace doppio {
+
+/// The registered bond potentials. Ids may have gaps; the engines count them in slots, which do
+/// not.
+class BondTable {
+ public:
+  struct Entry {
+    int id;
+    BondPotential potential;
+  };
+
+  /// Registers or replaces. Particles may hold that id already, so the kind cannot change.
+  void set(int id, BondPotential const& potential);
+  /// An absent id is ignored.
+  void remove(int id);
+  void clear() { entries_.clear(); }
+
+  /// By ascending id. An index into this is a slot.
+  std::span<Entry const> entries() const { return entries_; }
+  /// `not_found` if the id is not registered.
+  Index slot_of(int id) const {
+    bool const no_gaps = id >= 0 && id < std::ssize(entries_) && entries_[id].id == id;
+    return no_gaps ? id : search(id);
+  }
+  /// -1 if there is no bond potential.
+  double longest_range() const;
+
+ private:
+  Index search(int id) const;
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace doppio

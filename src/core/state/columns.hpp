@@ -1,0 +1,136 @@
+#pragma once
+
+#include "base/bound.hpp"
+#include "base/limits.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <stdexcept>
+#include <string_view>
+#include <type_traits>
+
+namespace doppio {
+
+/// A `real` is a double. The other two are 32-bit integers, a `flag` being 0 or 1.
+enum class Element : std::uint8_t { real, integer, flag };
+
+enum class Access : std::uint8_t { writable, read_only, internal };
+
+/// One property of the particles. Storage, sorting, migration, halos and the script interface all
+/// follow from its row in the table below.
+struct ColumnInfo {
+  char const* name;
+  char const* help;
+  Element element = Element::real;
+  int width = 1;
+  double initial = 0;
+  Bound bound = Bound::any;
+  double highest = std::numeric_limits<double>::max();
+  Access access = Access::writable;
+  bool always = false;  ///< else it takes no memory until a particle leaves the initial value
+  bool in_halo = false;
+};
+
+inline constexpr std::array column_table{
+    ColumnInfo{.name = "id",
+               .help = "The particle's number, which never changes.",
+               .element = Element::integer,
+               .bound = Bound::non_negative,
+               .highest = limits::highest_id,
+               .access = Access::read_only,
+               .always = true,
+               .in_halo = true},
+    // Stored as folded at the last list build, plus the way gone since.
+    ColumnInfo{.name = "pos",
+               .help = "Position, not folded into the box.",
+               .width = 3,
+               .always = true,
+               .in_halo = true},
+    ColumnInfo{.name = "image_box",
+               .help = "Box edges between the folded and the unfolded position.",
+               .element = Element::integer,
+               .width = 3,
+               .access = Access::read_only,
+               .always = true},
+    ColumnInfo{.name = "v", .help = "Velocity.", .width = 3, .always = true},
+    ColumnInfo{
+        .name = "f", .help = "Total force of the last evaluation.", .width = 3, .always = true},
+    ColumnInfo{.name = "type",
+               .help = "Selects the pair potentials.",
+               .element = Element::integer,
+               .bound = Bound::non_negative,
+               .highest = limits::highest_type,
+               .in_halo = true},
+    ColumnInfo{.name = "mol_id",
+               .help = "Molecule, which splits pair energies into intra and inter.",
+               .element = Element::integer,
+               .bound = Bound::non_negative,
+               .in_halo = true},
+    ColumnInfo{.name = "mass", .help = "Mass.", .initial = 1, .bound = Bound::positive},
+    ColumnInfo{.name = "q", .help = "Charge."},
+    ColumnInfo{.name = "ext_force", .help = "Constant external force.", .width = 3},
+    ColumnInfo{.name = "fix",
+               .help = "Axes along which position and velocity stay as they are.",
+               .element = Element::flag,
+               .width = 3,
+               .bound = Bound::non_negative,
+               .highest = 1},
+    ColumnInfo{.name = "bond_row",
+               .help = "Start and length of the particle's row in the pool of bonds.",
+               .element = Element::integer,
+               .width = 2,
+               .access = Access::internal},
+    ColumnInfo{.name = "exclusion_row",
+               .help = "Start and length of the particle's row in the pool of exclusions.",
+               .element = Element::integer,
+               .width = 2,
+               .access = Access::internal},
+};
+
+/// A row of the table.
+using ColumnId = std::size_t;
+
+/// A ColumnId that knows the type of its elements.
+template <class T> struct Column {
+  ColumnId id;
+
+  constexpr ColumnInfo const& info() const { return column_table[id]; }
+};
+
+/// Calls `visit` with the Column<double> or Column<std::int32_t> of that id.
+template <class Visit> decltype(auto) visit_column(ColumnId id, Visit&& visit) {
+  if (column_table[id].element == Element::real) return visit(Column<double>{id});
+  return visit(Column<std::int32_t>{id});
+}
+
+template <class Visit> void for_each_column(Visit&& visit) {
+  for (ColumnId id = 0; id < column_table.size(); ++id) visit_column(id, visit);
+}
+
+namespace column {
+
+template <class T> constexpr Column<T> named(std::string_view name) {
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    bool const is_real = column_table[id].element == Element::real;
+    if (column_table[id].name == name && is_real == std::is_same_v<T, double>) return {id};
+  }
+  throw std::logic_error("no column of this name and type");
+}
+
+inline constexpr auto id = named<ParticleId>("id");
+inline constexpr auto position = named<double>("pos");
+inline constexpr auto image = named<std::int32_t>("image_box");
+inline constexpr auto velocity = named<double>("v");
+inline constexpr auto force = named<double>("f");
+inline constexpr auto type = named<std::int32_t>("type");
+inline constexpr auto molecule = named<std::int32_t>("mol_id");
+inline constexpr auto mass = named<double>("mass");
+inline constexpr auto external_force = named<double>("ext_force");
+inline constexpr auto fixed = named<std::int32_t>("fix");
+inline constexpr auto bond_row = named<std::int32_t>("bond_row");
+inline constexpr auto exclusion_row = named<std::int32_t>("exclusion_row");
+
+}  // namespace column
+}  // namespace doppio

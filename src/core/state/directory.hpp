@@ -1,0 +1,73 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "base/limits.hpp"
+#include "state/bond.hpp"
+#include "state/id_set.hpp"
+
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+namespace doppio {
+
+class Particles;
+
+/// Which particles exist and how they are linked. Only the root has one, so a script can check and
+/// edit all of this without communication; the owners learn of the edits before the next
+/// evaluation. An edit that throws has changed nothing.
+class Directory {
+ public:
+  IdSet const& ids() const { return ids_; }
+  /// Throws `invalid_state`, or `invalid_value` for a negative id.
+  void require(std::span<ParticleId const> ids) const;
+
+  void add(std::span<ParticleId const> ids);
+  /// Also deletes every bond and exclusion that names them.
+  void remove(std::span<ParticleId const> ids);
+
+  /// In the order in which they were added.
+  std::vector<Bond> bonds_held_by(ParticleId holder) const;
+  /// The holders must exist, the partners need not yet.
+  void add_bonds(std::span<Bond const> bonds);
+  void remove_bond(Bond const& bond);
+  void replace_bonds_held_by(ParticleId holder, std::span<Bond const> bonds);
+
+  /// In ascending order.
+  std::span<ParticleId const> exclusions(ParticleId id) const;
+  void add_exclusion(ParticleId a, ParticleId b);
+  void remove_exclusion(ParticleId a, ParticleId b);
+  void replace_exclusions(ParticleId id, std::span<ParticleId const> excluded);
+  /// Excludes any two particles that are at most `distance` two-body bonds apart.
+  void exclude_bonded_neighbors(int distance);
+
+  /// The links of some of the particles whose links have changed, for `apply_changes`. Empty once
+  /// all have been taken.
+  Bytes take_changes();
+  static void apply_changes(Bytes const& changes, Particles& particles);
+
+ private:
+  struct Links {
+    std::vector<Bond> bonds;  ///< as holder or partner
+    std::vector<ParticleId> exclusions;
+    bool changed = false;
+  };
+
+  Links const& links(ParticleId id) const;
+  Links& edit(ParticleId id);
+  void check_bond(Bond const& bond) const;
+  void link(Bond const& bond);
+  void unlink(Bond const& bond);
+  bool excludes(ParticleId a, ParticleId b) const;
+  void check_exclusion(ParticleId a, ParticleId b) const;
+  void exclude(ParticleId a, ParticleId b);
+  void include(ParticleId a, ParticleId b);
+  std::unordered_set<ParticleId> bonded_within(ParticleId start, int distance) const;
+
+  IdSet ids_;
+  std::unordered_map<ParticleId, Links> links_;
+  std::vector<ParticleId> changed_;
+};
+
+}  // namespace doppio

@@ -1,0 +1,63 @@
+#include "state/id_set.hpp"
+
+#include <iterator>
+#include <numeric>
+
+namespace doppio {
+
+IdSet::Runs::const_iterator IdSet::run_of(ParticleId id) const {
+  auto const after = runs_.upper_bound(id);
+  if (after == runs_.begin() || std::prev(after)->second < id) return runs_.end();
+  return std::prev(after);
+}
+
+std::vector<ParticleId> IdSet::ascending() const {
+  std::vector<ParticleId> ids(size_);
+  auto next = ids.begin();
+  for (auto const& [first, last] : runs_) {
+    auto const end = next + (last - first + 1);
+    std::iota(next, end, first);
+    next = end;
+  }
+  return ids;
+}
+
+std::optional<ParticleId> IdSet::first_missing(std::span<ParticleId const> ids) const {
+  auto run = runs_.end();
+  for (ParticleId const id : ids) {
+    if (run != runs_.end() && run->first <= id && id <= run->second) continue;
+    run = run_of(id);
+    if (run == runs_.end()) return id;
+  }
+  return std::nullopt;
+}
+
+bool IdSet::insert(ParticleId id) {
+  auto const after = runs_.upper_bound(id);
+  auto run = after == runs_.begin() ? runs_.end() : std::prev(after);
+  if (run != runs_.end() && run->second >= id) return false;
+  if (run != runs_.end() && run->second == id - 1) {
+    run->second = id;
+  } else {
+    run = runs_.emplace_hint(after, id, id);
+  }
+  if (after != runs_.end() && after->first - 1 == id) {
+    run->second = after->second;
+    runs_.erase(after);
+  }
+  ++size_;
+  return true;
+}
+
+bool IdSet::erase(ParticleId id) {
+  auto const run = run_of(id);
+  if (run == runs_.end()) return false;
+  auto const [first, last] = *run;
+  runs_.erase(run);
+  if (first < id) runs_.emplace(first, id - 1);
+  if (id < last) runs_.emplace(id + 1, last);
+  --size_;
+  return true;
+}
+
+}  // namespace doppio

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/limits.hpp"
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace doppio {
+
+/// An ordered set of ids, kept as runs of consecutive ones. Most systems are a single run.
+class IdSet {
+ public:
+  std::size_t size() const { return size_; }
+  bool contains(ParticleId id) const { return run_of(id) != runs_.end(); }
+  /// `no_particle` if the set is empty.
+  ParticleId highest() const { return runs_.empty() ? no_particle : runs_.rbegin()->second; }
+  std::vector<ParticleId> ascending() const;
+  std::optional<ParticleId> first_missing(std::span<ParticleId const> ids) const;
+
+  /// Both return whether the set changed.
+  bool insert(ParticleId id);
+  bool erase(ParticleId id);
+
+ private:
+  using Runs = std::map<ParticleId, ParticleId>;  ///< first id to last id
+
+  Runs::const_iterator run_of(ParticleId id) const;
+
+  Runs runs_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace doppio
