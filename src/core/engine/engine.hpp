@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/fault.hpp"
+#include "engine/measurement.hpp"
+#include "engine/step_plan.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace doppio {
+
+/// The arithmetic of pair and bond forces. State, energy and virial are double in both.
+enum class Precision : std::uint8_t { fp64, mixed };
+
+/// Asked between steps whether to end the run early. It may be empty, and one rank's yes is enough.
+using Interrupt = std::function<bool()>;
+
+struct Progress {
+  std::int64_t steps = 0;  ///< completed
+  std::int64_t list_builds = 0;
+  bool converged = false;      ///< by a last move of steepest descent, which is not counted
+  std::optional<Fault> fault;  ///< found in the last completed step
+};
+
+struct MeasurementResult {
+  Measurement measurement;
+  std::optional<Fault> fault;
+};
+
+/// Carries out a StepPlan on the State that it was made for. It finds out from the revisions what
+/// has been edited between two calls. All calls are collective, with the same result on every rank.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Runs the `forces` of the plan at the present positions.
+  virtual std::optional<Fault> evaluate_forces(StepPlan const& plan) = 0;
+
+  /// Takes steps, starting from the forces in the state, and ticks the clock. Ends after the step
+  /// in which a fault is found or an interrupt is seen.
+  virtual Progress advance(StepPlan const& plan, std::int64_t steps,
+                           Interrupt const& interrupt) = 0;
+
+  /// Changes no force, and leaves valid lists as they are.
+  virtual MeasurementResult measure(Quantity quantity) = 0;
+
+  /// The skin of the present lists; zero before the first build.
+  virtual double skin() const = 0;
+};
+
+/// The skin to build with: the script's if it has set one, else `preferred`. It is kept within half
+/// the shortest periodic edge, as the cutoffs are, so that no list reaches past the next image.
+double usable_skin(State const& state, double preferred);
+
+}  // namespace doppio

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/vector.hpp"
+#include "engine/pair_matrix.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace doppio {
+
+enum class Quantity : std::uint8_t {
+  energy,  ///< one value
+  virial,  ///< nine values, row by row: the pressure tensor times the volume
+};
+
+/// An energy or a virial, term by term.
+class Measurement {
+ public:
+  Measurement(Quantity quantity, PairMatrix const& matrix, std::size_t bond_slots);
+
+  Quantity quantity() const { return quantity_; }
+  std::size_t width() const { return quantity_ == Quantity::energy ? 1 : 9; }
+
+  /// Terms are numbered, so that a device can fill `values()` as one array.
+  static constexpr std::size_t kinetic_term = 0;
+  static std::size_t bond_term(std::size_t slot) { return 1 + slot; }
+  std::size_t pair_term(int class_a, int class_b, bool same_molecule) const;
+
+  /// The particle type of each class.
+  std::span<int const> types() const { return types_; }
+
+  std::span<double> values() { return values_; }
+  std::span<double> operator[](std::size_t term) {
+    return values().subspan(term * width(), width());
+  }
+  std::span<double const> operator[](std::size_t term) const {
+    return std::span(values_).subspan(term * width(), width());
+  }
+
+  /// Adds `energy` or `factor` times the outer product of `direction` with itself.
+  void add(std::size_t term, double energy, double factor, Vec3d const& direction);
+
+ private:
+  Quantity quantity_;
+  std::size_t first_pair_term_;
+  std::vector<int> types_;
+  std::vector<double> values_;
+};
+
+}  // namespace doppio
