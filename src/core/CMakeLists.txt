@@ -1,0 +1,16 @@
+add_library(doppio_core OBJECT)
+target_include_directories(doppio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serialization MPI::MPI_CXX
+                                         hwy::hwy)
+
+# In the order of the layers: a folder includes only those before it.
+add_subdirectory(base)
+add_subdirectory(parallel)
+add_subdirectory(state)
+add_subdirectory(decomposition)
+add_subdirectory(neighbors)
+add_subdirectory(engine)
+add_subdirectory(host)
+add_subdirectory(analysis)
+add_subdirectory(simulation)

@@ -1,0 +1,161 @@
+#include "simulation/particle_editor.hpp"
+
+#include "base/error.hpp"
+#include "decomposition/domain_grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace doppio {
+namespace {
+
+/// Typed access to ColumnValues.
+template <class T> class Rows {
+ public:
+  Rows(Column<T> column, ColumnValues const& values) : width_(column.info().width) {
+    auto const* const typed = std::get_if<std::span<T const>>(&values.rows);
+    if (typed == nullptr) {
+      fail(ErrorKind::invalid_argument, "'", column.info().name, "' has another element type");
+    }
+    values_ = *typed;
+    step_ = values_.size() == width_ ? 0 : width_;
+  }
+
+  std::span<T const> all() const { return values_; }
+  bool fits(std::size_t count) const { return step_ == 0 || values_.size() == count * width_; }
+  T operator()(std::size_t row, int axis) const { return values_[row * step_ + axis]; }
+
+ private:
+  std::span<T const> values_;
+  std::size_t width_;
+  std::size_t step_;
+};
+
+void check_range(ColumnInfo const& info, double value) {
+  bool const plainly_valid =
+      value <= info.highest && (value > 0 || (info.bound == Bound::any && value >= -info.highest) ||
+                                (info.bound == Bound::non_negative && value == 0));
+  if (plainly_valid) return;
+  check_bound(info.name, value, info.bound);
+  fail(ErrorKind::invalid_value, "'", info.name, "' must be at most ", info.highest, ", got ",
+       value);
+}
+
+void check_positions(std::span<double const> coordinates, Box const& box) {
+  for (std::size_t row = 0; row < coordinates.size(); row += 3) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (box.can_hold(coordinates[row + axis], axis)) continue;
+      check_bound("pos", coordinates[row + axis], Bound::any);
+      fail(ErrorKind::invalid_value, "'pos' must be within ", limits::boxes_from_origin,
+           " box edges of the origin, got ", coordinates[row + axis]);
+    }
+  }
+}
+
+void check(ColumnValues const& values, std::size_t count, Box const& box) {
+  visit_column(values.column, [&]<class T>(Column<T> column) {
+    ColumnInfo const& info = column.info();
+    if (info.access != Access::writable) {
+      fail(ErrorKind::invalid_state, "'", info.name, "' is read-only");
+    }
+    Rows const rows(column, values);
+    if (!rows.fits(count)) {
+      fail(ErrorKind::invalid_value, "'", info.name, "' needs ", info.width,
+           " value(s) for each of ", count, " particles, got ", rows.all().size(), " in all");
+    }
+    if (column.id == column::position.id) {
+      check_positions(Rows(column::position, values).all(), box);
+    } else {
+      for (T const value : rows.all()) check_range(info, value);
+    }
+  });
+}
+
+/// Row k of `values` goes to the particle at `indices[k]`, if it is on this rank.
+void store_positions(ColumnValues const& values, std::span<Index const> indices, State& state) {
+  Rows const rows(column::position, values);
+  auto const position = state.particles.write(column::position);
+  auto const image = state.particles.write(column::image);
+  Box const box = *state.box;
+  for (std::size_t k = 0; k < indices.size(); ++k) {
+    if (indices[k] == not_found) continue;
+    for (int axis = 0; axis < 3; ++axis) {
+      auto const [inside, turns] = box.fold(rows(k, axis), axis);
+      position(indices[k], axis) = inside;
+      image(indices[k], axis) = static_cast<std::int32_t>(turns);
+    }
+  }
+}
+
+void store(ColumnValues const& values, std::span<Index const> indices, State& state) {
+  if (values.column == column::position.id) {
+    store_positions(values, indices, state);
+    return;
+  }
+  visit_column(values.column, [&]<class T>(Column<T> column) {
+    Rows const rows(column, values);
+    auto const is_initial = [&](T value) { return value == column.info().initial; };
+    if (!state.particles.has(column.id) && std::ranges::all_of(rows.all(), is_initial)) {
+      state.particles.write(column::force);  // any write makes the forces stale
+      return;
+    }
+    auto const stored = state.particles.write(column);
+    for (std::size_t k = 0; k < indices.size(); ++k) {
+      if (indices[k] == not_found) continue;
+      for (int axis = 0; axis < column.info().width; ++axis) {
+        stored(indices[k], axis) = rows(k, axis);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void ParticleEditor::add(std::span<ParticleId const> ids, std::span<ColumnValues const> columns) {
+  auto const positions = std::ranges::find(columns, column::position.id, &ColumnValues::column);
+  if (ranks_.is_root()) {
+    if (positions == columns.end()) fail(ErrorKind::invalid_value, "a new particle needs 'pos'");
+    for (ColumnValues const& values : columns) check(values, ids.size(), *state_.box);
+    directory_.add(ids);
+  }
+
+  Box const box = *state_.box;
+  DomainGrid const grid(box, state_.list_settings->rank_grid, ranks_.rank());
+  Rows const rows(column::position, *positions);
+  std::vector<ParticleId> owned;
+  std::vector<Index> indices(ids.size(), not_found);
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    auto const folded = [&](int axis) { return box.fold(rows(k, axis), axis).inside; };
+    if (grid.owner({folded(0), folded(1), folded(2)}) != ranks_.rank()) continue;
+    indices[k] = static_cast<Index>(state_.particles.size() + owned.size());
+    owned.push_back(ids[k]);
+  }
+  state_.particles.append(owned);
+  for (ColumnValues const& values : columns) store(values, indices, state_);
+}
+
+void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns) {
+  if (ranks_.is_root()) {
+    directory_.require(ids);
+    for (ColumnValues const& values : columns) check(values, ids.size(), *state_.box);
+  }
+  IdIndex const& index = state_.particles.index();
+  std::vector<Index> indices(ids.size());
+  std::ranges::transform(ids, indices.begin(), [&](ParticleId id) { return index.find(id); });
+  for (ColumnValues const& values : columns) store(values, indices, state_);
+}
+
+void ParticleEditor::remove(std::span<ParticleId const> ids) {
+  if (ranks_.is_root()) directory_.remove(ids);
+  for (ParticleId const id : ids) {
+    if (Index const i = state_.particles.find(id); i != not_found) state_.particles.remove(i);
+  }
+}
+
+void ParticleEditor::clear() {
+  directory_ = Directory();
+  state_.particles.clear();
+}
+
+}  // namespace doppio

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "parallel/communicator.hpp"
+#include "state/directory.hpp"
+#include "state/state.hpp"
+
+#include <cstdint>
+#include <span>
+#include <variant>
+
+namespace doppio {
+
+/// New values of one column, particle by particle: one row for each, or one row for all. Positions
+/// are unfolded.
+struct ColumnValues {
+  ColumnId column;
+  std::variant<std::span<double const>, std::span<std::int32_t const>> rows;
+};
+
+/// Adds, changes and removes particles by id.
+///
+/// No method communicates. The root makes each call first, and may throw, having changed nothing.
+/// The other ranks repeat the calls that succeeded, in order, before the next collective one.
+class ParticleEditor {
+ public:
+  ParticleEditor(State& state, Directory& directory, Communicator const& ranks)
+      : state_(state), directory_(directory), ranks_(ranks) {}
+
+  /// `columns` must include the positions.
+  void add(std::span<ParticleId const> ids, std::span<ColumnValues const> columns);
+  void write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns);
+  void remove(std::span<ParticleId const> ids);
+  void clear();
+
+ private:
+  State& state_;
+  Directory& directory_;
+  Communicator const& ranks_;
+};
+
+}  // namespace doppio

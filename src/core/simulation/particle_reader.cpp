@@ -1,0 +1,87 @@
+#include "simulation/particle_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace doppio {
+
+/// `value(i, axis)` is a component of the row of this rank's particle i.
+template <class T, class Value>
+void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::span<T> rows,
+                             Value value) const {
+  IdIndex const& index = state_.particles.index();
+  Bytes own;
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    Index const i = index.find(ids[k]);
+    if (i == not_found) continue;
+    if (ranks_.is_root()) {
+      for (int axis = 0; axis < width; ++axis) rows[k * width + axis] = value(i, axis);
+    } else {
+      append(own, k);
+      for (int axis = 0; axis < width; ++axis) append<T>(own, value(i, axis));
+    }
+  }
+  if (ranks_.size() == 1) return;
+  for (Bytes const& part : ranks_.gather(std::move(own))) {
+    for (ByteReader reader(part); !reader.done();) {
+      auto const k = reader.read<std::size_t>();
+      reader.read_all(rows.subspan(k * width, width));
+    }
+  }
+}
+
+template <class T>
+void ParticleReader::read_as_stored(Column<T> column, std::span<ParticleId const> ids,
+                                    std::span<T> rows) const {
+  auto const stored = state_.particles.read(column);
+  auto const initial = static_cast<T>(column.info().initial);
+  collect(ids, column.info().width, rows,
+          [&](Index i, int axis) { return stored ? stored(i, axis) : initial; });
+}
+
+void ParticleReader::read(Column<double> column, std::span<ParticleId const> ids,
+                          std::span<double> rows) const {
+  if (column.id != column::position.id) {
+    read_as_stored(column, ids, rows);
+    return;
+  }
+  auto const position = state_.particles.read(column::position);
+  auto const image = state_.particles.read(column::image);
+  collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
+    return box.unfold(position(i, axis), image(i, axis), axis);
+  });
+}
+
+void ParticleReader::read(Column<std::int32_t> column, std::span<ParticleId const> ids,
+                          std::span<std::int32_t> rows) const {
+  if (column.id != column::image.id) {
+    read_as_stored(column, ids, rows);
+    return;
+  }
+  auto const position = state_.particles.read(column::position);
+  auto const image = state_.particles.read(column::image);
+  collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
+    return static_cast<std::int32_t>(image(i, axis) + box.fold(position(i, axis), axis).turns);
+  });
+}
+
+void ParticleReader::folded_positions(std::span<ParticleId const> ids,
+                                      std::span<double> rows) const {
+  auto const position = state_.particles.read(column::position);
+  collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
+    return box.fold(position(i, axis), axis).inside;
+  });
+}
+
+void ParticleReader::owners(std::span<ParticleId const> ids, std::span<std::int32_t> rows) const {
+  collect(ids, 1, rows, [&](Index /*i*/, int /*axis*/) { return ranks_.rank(); });
+}
+
+std::int64_t ParticleReader::count_of_type(int type) const {
+  auto const types = state_.particles.read(column::type);
+  std::int64_t const size = std::ssize(state_.particles);
+  if (!types) return ranks_.sum(type == 0 ? size : 0);
+  return ranks_.sum(std::int64_t{std::count(types.data, types.data + size, type)});
+}
+
+}  // namespace doppio

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "parallel/communicator.hpp"
+#include "simulation/acceleration.hpp"
+#include "simulation/particle_editor.hpp"
+#include "simulation/particle_reader.hpp"
+#include "state/directory.hpp"
+#include "state/state.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace doppio {
+
+/// What a run does about the forces before its first step.
+enum class InitialForces : std::uint8_t { evaluate_if_stale, evaluate, reuse };
+
+/// One simulated system: its state, and the engine that moves it. Every rank holds one.
+///
+/// A method that throws a check's error has changed nothing. There are three kinds of method:
+/// - *root*: called on the root alone.
+/// - *replicated*: called on every rank, in the same order but not necessarily at the same time.
+/// - *collective*: called on every rank together; all ranks return, or all throw.
+class Simulation {
+ public:
+  /// Replicated. Starts with the `cpu_simd` engine.
+  Simulation(Communicator ranks, Box const& box);
+  Simulation(Simulation const&) = delete;
+  Simulation& operator=(Simulation const&) = delete;
+  ~Simulation();
+
+  // Any rank, at any time.
+  Communicator const& ranks() const { return ranks_; }
+  State const& state() const { return state_; }
+  Acceleration acceleration() const { return acceleration_; }
+  MathMode math_mode() const { return math_mode_; }
+  /// The script's, else the engine's choice, which is zero before the first list is built.
+  double skin() const;
+  /// In the last run; zero if it built no list.
+  double steps_per_list() const { return steps_per_list_; }
+
+  // Root.
+  Directory& directory() { return directory_; }
+  Directory const& directory() const { return directory_; }
+
+  // Replicated.
+  ParticleEditor edit_particles() { return {state_, directory_, ranks_}; }
+  /// Refuses a range beyond half a periodic edge: particles interact by the minimum image.
+  void set_pair_potential(int type_a, int type_b, PairPotential const& potential);
+  void unset_pair_potential(int type_a, int type_b, std::size_t kind);
+  void clear_pair_potentials();
+  BondTable& edit_bond_table() { return state_.bond_table.edit(); }
+  void set_time(double time);
+  void set_time_step(double time_step);
+  void set_force_cap(double force_cap);
+  /// Empty selects velocity Verlet.
+  void set_steepest_descent(std::optional<SteepestDescent> const& descent);
+  /// Empty switches it off.
+  void set_langevin(std::optional<Langevin> const& langevin);
+  /// Empty leaves it to the engine.
+  void set_skin(std::optional<double> skin);
+  void set_rank_grid(Vec3i const& shape);
+
+  // Collective.
+  ParticleReader read_particles() const { return {state_, ranks_}; }
+  /// Keeps the unfolded positions.
+  void set_box(Box const& box);
+  /// Scales the positions with the edges.
+  void rescale_box(Vec3d const& edges);
+  void set_engine(Acceleration acceleration, MathMode math_mode);
+  /// Hands each particle to the rank that owns its position, and returns their numbers by rank.
+  std::vector<std::int64_t> redistribute();
+  /// Returns the number of steps taken. A fault becomes a `simulation` error.
+  std::int64_t run(std::int64_t steps, InitialForces initial_forces, Interrupt const& interrupt);
+  Measurement measure(Quantity quantity);
+
+ private:
+  void check_box(Box const& box) const;
+  void check_ready_to_run() const;
+  void deliver_links();
+  void raise(std::optional<Fault> const& fault) const;
+  bool forces_are_current() const { return forces_at_ == state_.revision(); }
+  /// For work that sorts or moves data, and changes no physics.
+  template <class Work> auto keeping_forces(Work work);
+
+  Communicator ranks_;
+  State state_;
+  Directory directory_;
+  Acceleration acceleration_ = Acceleration::cpu_simd;
+  MathMode math_mode_ = MathMode::automatic;
+  std::unique_ptr<Engine> engine_;
+  std::optional<Revision> forces_at_;
+  double steps_per_list_ = 0;
+};
+
+}  // namespace doppio
