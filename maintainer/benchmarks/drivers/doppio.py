@@ -1,0 +1,41 @@
+"""Doppio with its default settings."""
+
+import time
+
+import doppiomd
+from drivers import Job, Result
+from workloads import FENE_K, FENE_R_MAX, WORKLOADS, State, Workload, load
+
+
+def build(workload: Workload, state: State, acceleration: str, math_mode: str) -> doppiomd.System:
+    """The workload's system, without its thermostat."""
+    system = doppiomd.System(box_l=[state.edge] * 3, time_step=workload.time_step)
+    system.acceleration = acceleration
+    system.math_mode = math_mode
+    system.non_bonded_inter[0, 0].lennard_jones.set_params(
+        epsilon=1.0, sigma=1.0, cutoff=workload.cutoff, shift="auto"
+    )
+    system.part.add(pos=state.pos, v=state.v)
+    if len(state.bonds):
+        fene = doppiomd.interactions.FeneBond(k=FENE_K, d_r_max=FENE_R_MAX)
+        system.bonded_inter.add(fene)
+        system.part.add_bonds(fene, state.bonds)
+    return system
+
+
+def measure(job: Job) -> Result:
+    workload = WORKLOADS[job.workload]
+    state = load(workload, job.tiles)
+    system = build(workload, state, "gpu-cuda" if job.gpu else "cpu-simd", job.precision)
+    if workload.gamma:
+        system.thermostat.set_langevin(kT=1.0, gamma=workload.gamma, seed=1)
+    system.integrator.run(job.warm_up_steps)
+    start = time.perf_counter()
+    system.integrator.run(job.steps)
+    seconds = time.perf_counter() - start
+    energy, count = system.analysis.energy(), len(state.pos)
+    return Result(
+        seconds,
+        kT=energy["kinetic"] / (1.5 * count),
+        potential=(energy["total"] - energy["kinetic"]) / count,
+    )

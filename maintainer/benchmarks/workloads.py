@@ -1,0 +1,55 @@
+"""The benchmark systems, in reduced units: equilibrated cells of 4,000 particles, tiled to size."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+CELL_PARTICLES = 4000
+FENE_K, FENE_R_MAX = 30.0, 1.5
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Lennard-Jones particles, with the potential shifted to zero at the cutoff."""
+
+    name: str
+    cutoff: float
+    time_step: float
+    gamma: float | None  # Langevin friction at kT = 1, or None for constant energy
+    kT: float  # kT and the potential energy per particle are what every program must find
+    potential: float
+
+
+WORKLOADS = {
+    workload.name: workload
+    for workload in [
+        Workload("lj", cutoff=2.5, time_step=0.005, gamma=None, kT=0.774, potential=-5.134),
+        Workload("melt", cutoff=2 ** (1 / 6), time_step=0.01, gamma=0.5, kT=1.0, potential=20.97),
+    ]
+}
+
+
+@dataclass(frozen=True)
+class State:
+    edge: float
+    pos: NDArray[np.float64]  # unfolded, so that a chain stays whole in a tiled box
+    v: NDArray[np.float64]
+    bonds: NDArray[np.int64]  # FENE bonds, as pairs of rows
+
+
+def load(workload: Workload, tiles: int) -> State:
+    """The workload's cell, repeated `tiles` times along each axis."""
+    with np.load(Path(__file__).with_name("cells") / f"{workload.name}.npz") as cell:
+        edge, pos, v, bonds = float(cell["edge"]), cell["pos"], cell["v"], cell["bonds"]
+    corners = edge * np.indices([tiles] * 3).reshape(3, -1).T
+    first_rows = CELL_PARTICLES * np.arange(len(corners))
+    # Shuffled velocities make the copies part ways.
+    shuffled = np.random.default_rng(0).permutation(np.tile(v.astype(float), (len(corners), 1)))
+    return State(
+        edge=edge * tiles,
+        pos=(corners[:, None] + pos).reshape(-1, 3),
+        v=shuffled,
+        bonds=(first_rows[:, None, None] + bonds).reshape(-1, 2),
+    )
