@@ -10,8 +10,20 @@ set(DOPPIO_MPI_TEST_ENVIRONMENT
     PRTE_MCA_hwloc_default_binding_policy=none
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 
+# add_pytest(NAME FOLDER RANKS [PYTEST_ARGUMENT...])
+function(add_pytest name folder ranks)
+  if(ranks GREATER 1)
+    set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS})
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:Python::Interpreter> -m pytest -q ${ARGN}
+                                "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  set(environment ${DOPPIO_MPI_TEST_ENVIRONMENT} "PYTHONPATH=${PROJECT_BINARY_DIR}/python"
+                  OPENBLAS_NUM_THREADS=1)
+  set_tests_properties(
+    ${name} PROPERTIES ENVIRONMENT "${environment}" PROCESSORS ${ranks} TIMEOUT 600)
+endfunction()
+
 add_subdirectory(unit)
 add_subdirectory(python)
-
-add_test(NAME architecture
-         COMMAND Python::Interpreter -m pytest "${CMAKE_CURRENT_SOURCE_DIR}/architecture")
+add_pytest(architecture architecture 1)
+add_pytest(programs programs 1)

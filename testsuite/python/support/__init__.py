@@ -1,0 +1,1 @@
+"""What the tests share: engines, test systems, and independent NumPy versions of the physics."""

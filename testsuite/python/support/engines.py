@@ -1,0 +1,49 @@
+"""The engines under test, and the accuracy that each promises."""
+
+from dataclasses import dataclass
+
+import doppiomd
+
+
+@dataclass(frozen=True)
+class Engine:
+    acceleration: str
+    math_mode: str
+
+    @property
+    def name(self):
+        return f"{self.acceleration}-{self.math_mode}"
+
+    @property
+    def on_gpu(self):
+        return self.acceleration.startswith("gpu")
+
+    @property
+    def precision(self):
+        """A bound on the error of a sum, relative to the size of its terms.
+
+        An error in a distance enters r^-13 thirteen-fold. In mixed precision a distance is good to
+        a few float roundings of 6e-8. In double it is good to the rounding of the coordinates,
+        which reach 1e4 in these tests.
+        """
+        return 1e-5 if self.math_mode == "mixed" else 1e-10
+
+    def select(self, system):
+        system.acceleration = self.acceleration
+        system.math_mode = self.math_mode
+
+    def system(self, box_l, **settings):
+        system = doppiomd.System(box_l=box_l, **settings)
+        self.select(system)
+        return system
+
+
+SCALAR = Engine("none", "fp64")
+ENGINES = [
+    SCALAR,
+    Engine("cpu-simd", "fp64"),
+    Engine("cpu-simd", "mixed"),
+    Engine("gpu-cuda", "fp64"),
+    Engine("gpu-cuda", "mixed"),
+]
+HOST_ENGINES = [engine for engine in ENGINES if not engine.on_gpu]
