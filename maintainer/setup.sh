@@ -72,9 +72,7 @@ configure() {
   local extra configured=$build/configured-with.txt
   [[ -f $configured && $(<"$configured") == "${CMAKE_ARGS:-}" ]] && return
   read -ra extra <<<"${CMAKE_ARGS:-}"
-  cmake -S "$root" -B "$build" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache -DPython_EXECUTABLE="$venv/bin/python" \
-    --no-warn-unused-cli "${extra[@]}"
+  cmake -S "$root" -B "$build" -G Ninja -DPython_EXECUTABLE="$venv/bin/python" "${extra[@]}"
   echo "${CMAKE_ARGS:-}" >"$configured"
 }
 

@@ -1,0 +1,45 @@
+"""The sample and the benchmarks run, and print the right physics."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def rows_printed_by(script, *arguments):
+    command = [sys.executable, ROOT / script, *arguments]
+    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return [line.split() for line in output.splitlines()]
+
+
+def test_the_polymer_melt_reaches_its_equilibrium():
+    table = np.array(rows_printed_by("doc/samples/polymer_melt.py")[-5:], dtype=float)
+    _, kT, potential, end_to_end, gyration = table.mean(axis=0)
+    assert kT == pytest.approx(1, abs=0.03)
+    # Chains of 100 beads have 20.97 in LAMMPS. With 25 beads there are 0.03 bonds fewer per bead.
+    assert potential == pytest.approx(20.97 - 0.03 * 20.2, abs=0.1)
+    assert end_to_end**2 / gyration**2 == pytest.approx(6, abs=0.6)  # chains in a melt are ideal
+
+
+@pytest.mark.parametrize(
+    ("workload", "cores", "kT", "potential"), [("lj", 1, 0.774, -5.134), ("melt", 2, 1.0, 20.97)]
+)
+def test_the_comparison_finds_the_state_that_the_peers_find(workload, cores, kT, potential):
+    options = f"--workloads {workload} --cores {cores} --tiles 1 --steps 200 --repeats 1"
+    rows = rows_printed_by("maintainer/benchmarks/compare.py", *options.split())
+    states = [(float(row[-2]), float(row[-1])) for row in rows if row[:1] == ["doppio"]][1:]
+    assert states == [pytest.approx((kT, potential), abs=0.05)] * 2
+
+
+def test_the_accuracy_report():
+    options = ["--workloads", "lj", "--accelerations", "cpu-simd", "--steps", "500"]
+    _, double, mixed = rows_printed_by("maintainer/benchmarks/accuracy.py", *options)
+    assert (double[2], mixed[2]) == ("fp64", "mixed")
+    assert float(double[4]) < 1e-12
+    assert float(mixed[4]) < 1e-4
+    assert abs(float(double[5])) < 1e-3
+    assert abs(float(mixed[5])) < 1e-3
