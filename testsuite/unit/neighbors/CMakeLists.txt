@@ -1,0 +1,1 @@
+doppio_unit_test(neighbors SOURCES searches_test.cpp)

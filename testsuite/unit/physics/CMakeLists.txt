@@ -1,0 +1,1 @@
+doppio_unit_test(physics SOURCES potentials_test.cpp)
