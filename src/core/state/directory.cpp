@@ -34,6 +34,10 @@ Directory::Links const& Directory::links(ParticleId id) const {
 }
 
 Directory::Links& Directory::edit(ParticleId id) {
+  if (journal_) {
+    auto const [earlier, is_first_edit] = journal_->earlier_links.try_emplace(id);
+    if (is_first_edit && links_.contains(id)) earlier->second = links_[id];
+  }
   Links& links = links_[id];
   if (!std::exchange(links.changed, true)) changed_.push_back(id);
   return links;
@@ -53,6 +57,7 @@ void Directory::add(std::span<ParticleId const> ids) {
     for (ParticleId const added : ids.first(k)) ids_.erase(added);
     fail(ErrorKind::invalid_value, "particle ", ids[k], " already exists");
   }
+  if (journal_) journal_->added.insert(journal_->added.end(), ids.begin(), ids.end());
   if (links_.empty()) return;
   for (ParticleId const id : ids) {
     if (links_.contains(id)) edit(id);  // a bond has been waiting for it
@@ -219,6 +224,30 @@ void Directory::exclude_bonded_neighbors(int distance) {
   }
   std::ranges::sort(pairs);
   for (auto const& [a, b] : pairs) exclude(a, b);
+}
+
+void Directory::rehearse(std::function<void()> const& edits) {
+  journal_ = Journal{.changed_count = changed_.size()};
+  try {
+    edits();
+  } catch (...) {
+    end_rehearsal();
+    throw;
+  }
+  end_rehearsal();
+}
+
+void Directory::end_rehearsal() {
+  Journal journal = std::exchange(journal_, std::nullopt).value_or(Journal());
+  for (ParticleId const id : journal.added) ids_.erase(id);
+  for (auto& [id, earlier] : journal.earlier_links) {
+    if (earlier) {
+      links_[id] = std::move(*earlier);
+    } else {
+      links_.erase(id);
+    }
+  }
+  changed_.resize(journal.changed_count);
 }
 
 Bytes Directory::take_changes() {

@@ -5,6 +5,8 @@
 #include "state/bond.hpp"
 #include "state/id_set.hpp"
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -42,6 +44,10 @@ class Directory {
   /// Excludes any two particles that are at most `distance` two-body bonds apart.
   void exclude_bonded_neighbors(int distance);
 
+  /// Makes `edits`, which remove no particle, and takes them back whether they throw or not. If
+  /// they do not, the same edits will succeed for real, so that a series of them is all or nothing.
+  void rehearse(std::function<void()> const& edits);
+
   /// The links of some of the particles whose links have changed, for `apply_changes`. Empty once
   /// all have been taken.
   Bytes take_changes();
@@ -54,6 +60,14 @@ class Directory {
     bool changed = false;
   };
 
+  /// What a rehearsal has to take back.
+  struct Journal {
+    std::size_t changed_count;
+    std::vector<ParticleId> added;
+    std::unordered_map<ParticleId, std::optional<Links>> earlier_links;
+  };
+
+  void end_rehearsal();
   Links const& links(ParticleId id) const;
   Links& edit(ParticleId id);
   void check_bond(Bond const& bond) const;
@@ -68,6 +82,7 @@ class Directory {
   IdSet ids_;
   std::unordered_map<ParticleId, Links> links_;
   std::vector<ParticleId> changed_;
+  std::optional<Journal> journal_;
 };
 
 }  // namespace doppio
