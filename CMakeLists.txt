@@ -36,8 +36,9 @@ set(host_options -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
 target_compile_options(doppio_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>")
 
 add_subdirectory(src/core)
+add_subdirectory(src/script_interface)
 add_library(doppio SHARED)
-target_link_libraries(doppio PUBLIC doppio_core)
+target_link_libraries(doppio PUBLIC doppio_core doppio_script_interface)
 add_subdirectory(src/python)
 
 if(DOPPIO_BUILD_TESTS)

@@ -1,0 +1,40 @@
+add_library(
+  doppio_script_interface OBJECT
+  # Values, tables and the registry. They know nothing of simulations.
+  object/array.cpp
+  object/field.cpp
+  object/registry.cpp
+  object/spelling.cpp
+  object/value.cpp
+  # Carries calls to the ranks.
+  dispatch/channel.cpp
+  dispatch/dispatcher.cpp
+  dispatch/launcher.cpp
+  dispatch/message.cpp
+  dispatch/process.cpp
+  dispatch/root_dispatcher.cpp
+  dispatch/server.cpp
+  # What scripts see of the core.
+  classes/analyze.cpp
+  classes/bond_registry.cpp
+  classes/bonded_interactions.cpp
+  classes/build.cpp
+  classes/cell_system.cpp
+  classes/integrate.cpp
+  classes/pair_interactions.cpp
+  classes/particle_columns.cpp
+  classes/particle_data.cpp
+  classes/particle_ids.cpp
+  classes/particle_list.cpp
+  classes/registry.cpp
+  classes/system.cpp
+  classes/terms.cpp
+  classes/thermostat.cpp
+  classes/topology.cpp)
+target_include_directories(doppio_script_interface PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(doppio_script_interface PUBLIC doppio_core)
+
+set_property(
+  SOURCE classes/build.cpp
+  PROPERTY COMPILE_DEFINITIONS DOPPIO_VERSION="${PROJECT_VERSION}" DOPPIO_BUILD_TYPE="$<CONFIG>"
+           DOPPIO_BUILD_HAS_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER_LOADED}>)

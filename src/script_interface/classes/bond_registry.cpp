@@ -1,0 +1,74 @@
+#include "script_interface/classes/bond_registry.hpp"
+
+#include "base/error.hpp"
+#include "script_interface/object/codec.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace doppio::script {
+
+int BondRegistry::add(BondTable& table, std::shared_ptr<BondObject> const& bond) {
+  int const id = next_id_;
+  set(table, id, bond);
+  return id;
+}
+
+void BondRegistry::set(BondTable& table, int id, std::shared_ptr<BondObject> const& bond) {
+  if (id == std::numeric_limits<int>::max()) fail(ErrorKind::invalid_value, "bond id too high");
+  table.set(id, bond->potential);
+  bonds_[id] = bond;
+  bond->latest_id = id;
+  // Particles may still hold a removed id, and must not find another potential under it.
+  next_id_ = std::max(next_id_, id + 1);
+}
+
+void BondRegistry::remove(BondTable& table, int id) {
+  table.remove(id);
+  bonds_.erase(id);
+}
+
+void BondRegistry::clear(BondTable& table) {
+  table.clear();
+  *this = {};
+}
+
+std::vector<int> BondRegistry::ids() const {
+  std::vector<int> all;
+  all.reserve(bonds_.size());
+  for (auto const& [id, bond] : bonds_) all.push_back(id);
+  return all;
+}
+
+std::shared_ptr<BondObject> const& BondRegistry::at(int id) const {
+  auto const found = bonds_.find(id);
+  if (found == bonds_.end()) fail(ErrorKind::invalid_value, "bonded_inter has no bond ", id);
+  return found->second;
+}
+
+int BondRegistry::id_of(Value const& bond) const {
+  if (bond.kind() != ValueKind::object) {
+    Field field{"a bond, if it is not a bond object,", ""};
+    Codec<int>::declare(field);
+    int const id = decode<int>(field.admit(bond));
+    at(id);
+    return id;
+  }
+  auto const object = decode<std::shared_ptr<BondObject>>(bond);
+  auto found = bonds_.find(object->latest_id);
+  if (found == bonds_.end() || found->second != object) {
+    found = std::ranges::find_if(bonds_, [&](auto const& entry) { return entry.second == object; });
+  }
+  if (found == bonds_.end()) {
+    fail(ErrorKind::invalid_state, "add the ", object->class_info().name,
+         " to this System's bonded_inter first");
+  }
+  return found->first;
+}
+
+Value BondRegistry::object_or_id(int id) const {
+  auto const found = bonds_.find(id);
+  return found == bonds_.end() ? Value(id) : encode(found->second);
+}
+
+}  // namespace doppio::script

@@ -1,0 +1,181 @@
+#include "base/error.hpp"
+#include "script_interface/classes/particle_columns.hpp"
+#include "script_interface/classes/particle_list.hpp"
+#include "script_interface/classes/registry.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace doppio::script {
+namespace {
+
+using Self = ParticleList;
+
+Self& list_of(Object* self) { return static_cast<Self&>(*self); }
+Field ids_field() { return {"id", "A particle id, or a list of them."}; }
+
+bool exists(Self const& self, std::int64_t id) {
+  return id_range.contains(static_cast<double>(id)) &&
+         self.directory().ids().contains(static_cast<ParticleId>(id));
+}
+
+Value exist(Self& self, Value const& ids) {
+  Array const numbers = to_array(ids, Dtype::integer, "id");
+  Array found(Dtype::boolean, numbers.shape());
+  std::ranges::transform(numbers.elements<std::int64_t>(), found.writable<bool>().begin(),
+                         [&](std::int64_t id) { return exists(self, id); });
+  return unwrap_scalar(std::move(found));
+}
+
+std::vector<std::int64_t> existing(Self& self, std::vector<std::int64_t> const& ids) {
+  for (std::int64_t const id : ids) {
+    if (!exists(self, id)) fail(ErrorKind::invalid_index, "particle ", id, " does not exist");
+  }
+  return ids;
+}
+
+void add_membership(ClassBuilder<Self>& builder) {
+  builder
+      .read_only({"highest_particle_id", "The highest id in use; -1 if there is none."},
+                 [](Self& self) { return self.directory().ids().highest(); })
+      .method({"size", "The number of particles.", Dispatch::root},
+              [](Self& self) { return self.directory().ids().size(); })
+      .method({"ids", "All ids, in ascending order.", Dispatch::root},
+              [](Self& self) { return self.directory().ids().ascending(); })
+      .method({"exists",
+               "Whether a particle exists; for a list, an array.",
+               Dispatch::root,
+               {ids_field()}},
+              &exist)
+      .method({"by_ids", "The same ids, if all exist.", Dispatch::root, {{"ids", "Particle ids."}}},
+              &existing);
+}
+
+void add_edits(ClassBuilder<Self>& builder) {
+  builder
+      .method({.name = "add",
+               .help = "Adds one particle or many, and returns the ids.",
+               .dispatch = Dispatch::replicated,
+               .arguments = Self::edit_fields({"id", "By default the next free.", {}, Value()}),
+               .prepare = [](Object* self, List& values) { list_of(self).prepare_add(values); },
+               .run = [](Object* self, List const& values,
+                         Context const&) { return list_of(self).add(values); }})
+      .method({.name = "update",
+               .help = "Sets properties, to one value for all or to one each.",
+               .dispatch = Dispatch::replicated,
+               .arguments = Self::edit_fields(ids_field()),
+               .prepare = [](Object* self, List& values) { list_of(self).prepare_update(values); },
+               .run =
+                   [](Object* self, List const& values, Context const&) {
+                     list_of(self).update(values);
+                     return Value();
+                   }})
+      .method({"remove", "Removes particles.", Dispatch::replicated, {ids_field()}},
+              [](Self& self, ParticleIds const& ids) {
+                self.simulation().edit_particles().remove(ids.span());
+              })
+      .method({"clear", "Removes all particles. The interactions stay.", Dispatch::replicated},
+              [](Self& self) { self.simulation().edit_particles().clear(); });
+}
+
+/// Python makes a property of each method whose name begins with "read_".
+template <class Read>
+void add_reader(ClassBuilder<Self>& builder, std::string const& name, char const* help, Read read) {
+  builder.method({.name = "read_" + name,
+                  .help = help,
+                  .dispatch = Dispatch::collective,
+                  .arguments = {ids_field()},
+                  .prepare =
+                      [](Object* self, List& values) {
+                        list_of(self).directory().require(ParticleIds(values[0]).span());
+                      },
+                  .run =
+                      [read](Object* self, List const& values, Context const&) {
+                        return read(list_of(self).simulation().read_particles(),
+                                    ParticleIds(values[0]));
+                      }});
+}
+
+void add_readers(ClassBuilder<Self>& builder) {
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    ColumnInfo const& info = column_table[id];
+    if (info.access == Access::internal || id == column::id.id) continue;
+    add_reader(builder, info.name, info.help,
+               [id](ParticleReader const& reader, ParticleIds const& ids) {
+                 return read_column(reader, id, ids);
+               });
+  }
+  add_reader(builder, "pos_folded", "Position, folded into the box.", &read_folded_positions);
+  add_reader(builder, "node", "The rank that holds the particle.", &read_owners);
+}
+
+/// Makes all of several edits, or none.
+template <class Items, class Edit> void edit_each(Self& self, Items const& items, Edit edit) {
+  auto const edit_all = [&] { std::ranges::for_each(items, edit); };
+  if (items.size() > 1) self.directory().rehearse(edit_all);
+  edit_all();
+}
+
+void add_bonds(ClassBuilder<Self>& builder) {
+  std::vector<Field> const fields{{"bond", "A registered bond, or its id."},
+                                  {"ids", "A row for each bond: the holder, then the partners."}};
+  builder
+      .method({"add_bonds", "Adds many bonds of one kind.", Dispatch::root, fields},
+              [](Self& self, Value const& bond, Value const& rows) {
+                self.directory().add_bonds(self.topology().bonds_from(bond, rows));
+              })
+      .method({"delete_bonds", "Deletes many bonds of one kind.", Dispatch::root, fields},
+              [](Self& self, Value const& bond, Value const& rows) {
+                edit_each(self, self.topology().bonds_from(bond, rows),
+                          [&](Bond const& one) { self.directory().remove_bond(one); });
+              })
+      .method({"read_bonds", "The bonds that the particle holds.", Dispatch::root, {ids_field()}},
+              [](Self& self, ParticleIds const& ids) {
+                return ids.map([&](ParticleId id) { return self.topology().bonds_of(id); });
+              });
+}
+
+void add_exclusions(ClassBuilder<Self>& builder) {
+  std::vector<Field> const fields{ids_field(), {"partner", "A particle id.", id_range}};
+  builder
+      .method({"add_exclusions", "Excludes a partner from each.", Dispatch::root, fields},
+              [](Self& self, ParticleIds const& ids, ParticleId partner) {
+                edit_each(self, ids.span(),
+                          [&](ParticleId id) { self.directory().add_exclusion(id, partner); });
+              })
+      .method({"delete_exclusions", "Undoes add_exclusions.", Dispatch::root, fields},
+              [](Self& self, ParticleIds const& ids, ParticleId partner) {
+                edit_each(self, ids.span(),
+                          [&](ParticleId id) { self.directory().remove_exclusion(id, partner); });
+              })
+      .method({"read_exclusions",
+               "The particles with which it has no pair potentials.",
+               Dispatch::root,
+               {ids_field()}},
+              [](Self& self, ParticleIds const& ids) {
+                return ids.map([&](ParticleId id) -> Value {
+                  return Array::copy_of<std::int64_t>(self.directory().exclusions(id));
+                });
+              })
+      .method(
+          {"auto_exclusions",
+           "Adds an exclusion between any two particles that a short path of bonds links.",
+           Dispatch::root,
+           {{"distance", "The most two-body bonds on that path.", non_negative}}},
+          [](Self& self, int distance) { self.directory().exclude_bonded_neighbors(distance); });
+}
+
+}  // namespace
+
+void add_particle_classes(Registry& registry) {
+  auto builder = part_class<Self>(registry, "ParticleList", "The particles of a System.");
+  add_membership(builder);
+  add_edits(builder);
+  add_readers(builder);
+  add_bonds(builder);
+  add_exclusions(builder);
+}
+
+}  // namespace doppio::script

@@ -1,0 +1,19 @@
+#include "script_interface/classes/registry.hpp"
+
+namespace doppio::script {
+
+Registry const& script_classes() {
+  // Never destroyed: a thread may still be calling when the process exits.
+  static Registry const& registry = *[] {
+    auto* const all = new Registry;
+    for (auto const add : {add_analyze_classes, add_bond_classes, add_build_classes,
+                           add_cell_system_classes, add_integrate_classes, add_pair_classes,
+                           add_particle_classes, add_system_classes, add_thermostat_classes}) {
+      add(*all);
+    }
+    return all;
+  }();
+  return registry;
+}
+
+}  // namespace doppio::script

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "script_interface/object/registry.hpp"
+
+namespace doppio::script {
+
+/// The tables of all of Doppio's classes.
+Registry const& script_classes();
+
+void add_analyze_classes(Registry& registry);
+void add_bond_classes(Registry& registry);
+void add_build_classes(Registry& registry);
+void add_cell_system_classes(Registry& registry);
+void add_integrate_classes(Registry& registry);
+void add_pair_classes(Registry& registry);
+void add_particle_classes(Registry& registry);
+void add_system_classes(Registry& registry);
+void add_thermostat_classes(Registry& registry);
+
+}  // namespace doppio::script

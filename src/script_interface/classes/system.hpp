@@ -1,0 +1,98 @@
+#pragma once
+
+#include "script_interface/classes/bond_registry.hpp"
+#include "script_interface/classes/core_types.hpp"
+#include "script_interface/object/class_builder.hpp"
+#include "simulation/simulation.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace doppio::script {
+
+/// What a script has said of the Langevin thermostat. It outlasts `turn_off`.
+struct LangevinSettings {
+  std::optional<std::int64_t> seed;
+  Vec3d gamma{-1, -1, -1};
+  Vec3d gamma_rotation{-1, -1, -1};
+  bool act_on_virtual = false;
+};
+
+/// A Simulation, and what scripts can read back but the core has no use for.
+class System final : public Object {
+ public:
+  System(Context const& context, Vec3d const& box_l, Vec3<bool> const& periodicity,
+         double min_global_cut, double time, std::optional<double> time_step, double force_cap,
+         int max_oif_objects);
+
+  State const& state() const { return simulation.state(); }
+  void note_type(int type) { type_count = std::max(type_count, type + 1); }
+
+  Simulation simulation;
+  BondRegistry bonds;
+  LangevinSettings langevin;
+  int type_count = 1;  ///< the highest type ever used, plus one
+  double min_global_cut;
+  int max_oif_objects;
+};
+
+/// The base of `system.part`, `system.integrator` and the like. It keeps its System alive.
+class SystemPart : public Object {
+ public:
+  explicit SystemPart(std::shared_ptr<System> system) : system_(std::move(system)) {}
+
+  std::mutex& mutex() final { return system_->mutex(); }
+
+  std::shared_ptr<System> const& shared_system() const { return system_; }
+  System& system() const { return *system_; }
+  Simulation& simulation() const { return system_->simulation; }
+  State const& state() const { return system_->state(); }
+
+ private:
+  std::shared_ptr<System> system_;
+};
+
+/// Begins the table of a part that is made from its System alone.
+template <class Part>
+ClassBuilder<Part> part_class(Registry& registry, char const* name, char const* help) {
+  ClassBuilder<Part> builder(registry, {name, "", help});
+  builder.template constructor<std::shared_ptr<System>>({{"system", "The owner."}});
+  return builder;
+}
+
+inline Simulation& simulation_of(System& system) { return system.simulation; }
+inline Simulation& simulation_of(SystemPart& part) { return part.simulation(); }
+
+/// The parameters that both the System and its integrator show.
+template <class T> void add_clock_parameters(ClassBuilder<T>& builder) {
+  builder
+      .parameter(
+          {"time", "The simulated time."}, [](T& self) { return self.state().clock->time; },
+          [](T& self, double time) { simulation_of(self).set_time(time); })
+      .parameter(
+          {"time_step", "The length of a step; -1 until it is set.", positive},
+          [](T& self) {
+            double const time_step = self.state().dynamics->time_step;
+            return time_step > 0 ? time_step : -1;
+          },
+          [](T& self, double time_step) { simulation_of(self).set_time_step(time_step); })
+      .parameter(
+          {"force_cap", "If positive, the norm to which each particle's total force is limited."},
+          [](T& self) { return self.state().dynamics->force_cap; },
+          [](T& self, double force_cap) { simulation_of(self).set_force_cap(force_cap); });
+}
+
+/// The parameters that both the System and its cell system show.
+template <class T> void add_range_parameters(ClassBuilder<T>& builder) {
+  builder
+      .read_only({"max_cut_nonbonded", "The longest range of a pair potential; -1 if none."},
+                 [](T& self) { return self.state().pair_table->longest_range(); })
+      .read_only({"max_cut_bonded", "The longest range of a registered bond; -1 if none."},
+                 [](T& self) { return self.state().bond_table->longest_range(); });
+}
+
+}  // namespace doppio::script

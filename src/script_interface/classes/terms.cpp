@@ -1,0 +1,65 @@
+#include "script_interface/classes/terms.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace doppio::script {
+namespace {
+
+bool is_zero(std::span<double const> term) {
+  return std::ranges::all_of(term, [](double value) { return value == 0; });
+}
+
+}  // namespace
+
+Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(measurement.width()) {
+  Row const total = add_key("total");
+  add(measurement[Measurement::kinetic_term], {total, add_key("kinetic"), add_key("kinetic_lin")});
+
+  Row const bonded = add_key("bonded");
+  for (std::size_t slot = 0; slot < bonds.entries().size(); ++slot) {
+    Row const own = add_key(List{"bonded", bonds.entries()[slot].id});
+    add(measurement[Measurement::bond_term(slot)], {total, bonded, own});
+  }
+  add_pair_terms(measurement, total);
+
+  // Scripts may read these whether or not a System has such interactions.
+  for (char const* name : {"kinetic_rot", "external_fields", "virtual_sites"}) add_key(name);
+  add_key(List{"virtual_sites", 0});
+  for (char const* name : {"coulomb", "dipolar"}) {
+    add_key(name);
+    for (int const part : {0, 1}) add_key(List{name, part});
+  }
+}
+
+Terms::Row Terms::add_key(Value key) {
+  keys_.push_back(std::move(key));
+  values_.resize(values_.size() + width_);
+  return keys_.size() - 1;
+}
+
+void Terms::add(std::span<double const> term, std::initializer_list<Row> rows) {
+  for (Row const row : rows) {
+    for (std::size_t k = 0; k < width_; ++k) values_[row * width_ + k] += term[k];
+  }
+}
+
+void Terms::add_pair_terms(Measurement const& measurement, Row total) {
+  Row const all = add_key("non_bonded");
+  Row const all_intra = add_key("non_bonded_intra");
+  Row const all_inter = add_key("non_bonded_inter");
+  auto const types = measurement.types();
+  for (int a = 0; a < std::ssize(types); ++a) {
+    for (int b = a; b < std::ssize(types); ++b) {
+      auto const intra = measurement[measurement.pair_term(a, b, true)];
+      auto const inter = measurement[measurement.pair_term(a, b, false)];
+      if (is_zero(intra) && is_zero(inter)) continue;
+      auto const [low, high] = std::minmax(types[a], types[b]);
+      Row const pair = add_key(List{"non_bonded", low, high});
+      add(intra, {total, all, all_intra, pair, add_key(List{"non_bonded_intra", low, high})});
+      add(inter, {total, all, all_inter, pair, add_key(List{"non_bonded_inter", low, high})});
+    }
+  }
+}
+
+}  // namespace doppio::script

@@ -1,0 +1,44 @@
+#include "script_interface/dispatch/dispatcher.hpp"
+
+#include "base/error.hpp"
+#include "parallel/communicator.hpp"
+
+#include <mutex>
+#include <utility>
+
+namespace doppio::script {
+namespace {
+
+class SerialDispatcher final : public Dispatcher {
+  Value dispatch(Method const& method, Object* self, List& arguments,
+                 std::function<bool()> const& interrupted) override {
+    std::unique_lock<std::mutex> lock;
+    if (self != nullptr) lock = std::unique_lock(self->mutex());
+    if (method.prepare) method.prepare(self, arguments);
+    Value result = method.run(self, arguments, {communicator_, interrupted});
+    if (method.is_constructor()) result.as<ObjectRef>()->enrol(*method.owner, Handle{});
+    return result;
+  }
+
+  Communicator communicator_;
+};
+
+}  // namespace
+
+Value Dispatcher::call(Method const& method, Object* self, List positional, Keywords keywords,
+                       std::function<bool()> const& interrupted) {
+  Class const* const expected = method.is_constructor() ? nullptr : method.owner;
+  if ((self == nullptr ? nullptr : &self->class_info()) != expected) {
+    fail(ErrorKind::invalid_argument, method.name, " needs an initialised ", method.owner->name);
+  }
+  List arguments =
+      script::bind(method.arguments, std::move(positional), std::move(keywords), method.name);
+  if (interrupted) return dispatch(method, self, arguments, interrupted);
+  return dispatch(method, self, arguments, [] { return false; });
+}
+
+std::unique_ptr<Dispatcher> make_serial_dispatcher() {
+  return std::make_unique<SerialDispatcher>();
+}
+
+}  // namespace doppio::script
