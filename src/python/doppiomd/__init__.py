@@ -1,0 +1,55 @@
+"""Doppio: molecular dynamics for soft matter, on one core, under MPI and on a GPU.
+
+Under an MPI launcher the script runs on rank 0 alone. On the other ranks this import does not
+return: they serve rank 0 until the script ends.
+"""
+
+from doppiomd import (
+    analyze,
+    cell_system,
+    code_features,
+    code_info,
+    integrate,
+    interactions,
+    particle_data,
+    system,
+    thermostat,
+    utils,
+    version,
+)
+from doppiomd._build import build as _build_info
+from doppiomd._errors import ArgumentError, SimulationError
+from doppiomd.code_features import FeaturesError, assert_features, has_features, missing_features
+from doppiomd.code_info import all_features, features
+from doppiomd.system import System
+
+__all__ = [
+    "ArgumentError",
+    "FeaturesError",
+    "SimulationError",
+    "System",
+    "all_features",
+    "analyze",
+    "assert_features",
+    "cell_system",
+    "code_features",
+    "code_info",
+    "features",
+    "gpu_available",
+    "has_features",
+    "integrate",
+    "interactions",
+    "missing_features",
+    "particle_data",
+    "system",
+    "thermostat",
+    "utils",
+    "version",
+]
+
+__version__: str = _build_info.version
+
+
+def gpu_available() -> bool:
+    """Whether this build can run on a GPU of this machine."""
+    return bool(_build_info.gpu_available())

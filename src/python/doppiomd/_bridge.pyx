@@ -1,0 +1,321 @@
+# cython: auto_pickle=False
+"""The one bridge between Python and the object layer: values, calls and tables."""
+
+from cpython.buffer cimport PyBUF_ND, PyBuffer_FillInfo, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_SetObject
+from cpython.pylifecycle cimport Py_AtExit
+from libc.stdint cimport int64_t
+from libcpp cimport bool as cpp_bool
+from libcpp.memory cimport shared_ptr
+from libcpp.string cimport string
+from libcpp.utility cimport move, pair
+from libcpp.vector cimport vector
+
+from doppiomd cimport _script_interface as cpp
+from doppiomd._script_interface cimport Dtype, ErrorKind, Value, ValueKind
+
+import os
+import threading
+from collections.abc import Collection, Mapping
+from inspect import Parameter
+from numbers import Integral, Real
+
+from numpy import asarray, bool_, dtype, float64, int64, ndarray
+
+from doppiomd._errors import ArgumentError, SimulationError
+from doppiomd._tables import ClassTable, Field, MethodTable, ParameterTable
+
+cdef extern from "pythread.h":
+    unsigned long PyThread_get_thread_ident()
+
+
+# Errors
+
+cdef dict exception_types = {
+    <int>ErrorKind.invalid_value: ValueError,
+    <int>ErrorKind.invalid_argument: ArgumentError,
+    <int>ErrorKind.invalid_index: IndexError,
+    <int>ErrorKind.simulation: SimulationError,
+    <int>ErrorKind.out_of_memory: MemoryError,
+}
+
+
+cdef void set_exception(cpp.Error error) noexcept:
+    message = error.what().decode(errors="replace")
+    PyErr_SetObject(exception_types.get(<int>error.kind(), RuntimeError), message)
+
+
+cdef void translate() noexcept:
+    set_exception(cpp.current_error())
+
+
+cdef extern from * namespace "doppio::script" nogil:
+    """
+    namespace doppio::script {
+    // Cython cannot hold a reference that a throwing function returns.
+    static Process const* join() { return &join_job(script_classes()); }
+    static Class const* find_class(std::string const& name) { return &script_classes().find(name); }
+    }
+    """
+    const cpp.Process* join() except +translate
+    const cpp.Class* find_class(string) except +translate
+
+    cdef cppclass Dispatcher:
+        Value call(
+            const cpp.Method&, cpp.Object*, vector[Value], cpp.Keywords, const cpp.Poll&
+        ) except +translate
+
+
+# From Python
+
+cdef enum:
+    MAX_DIMENSIONS = 4
+    MAX_NESTING = 8
+
+cdef tuple numpy_types = (dtype(bool_), dtype(int64), dtype(float64))  # in the order of Dtype
+cdef dict dtypes_by_kind = {
+    "b": <int>Dtype.boolean,
+    "i": <int>Dtype.integer,
+    "u": <int>Dtype.integer,
+    "f": <int>Dtype.real,
+}
+
+
+cdef Value array_value(array, list borrowed, int depth) except *:
+    kind = dtypes_by_kind.get(array.dtype.kind)
+    if kind is None or array.ndim > MAX_DIMENSIONS:
+        return to_value(array.tolist(), borrowed, depth + 1)
+    array = asarray(array, numpy_types[kind], "C")
+    if not array.flags.aligned:
+        array = array.copy()
+    borrowed.append(array)
+
+    cdef Py_buffer view
+    cdef cpp.Shape shape
+    cdef int axis
+    PyObject_GetBuffer(array, &view, PyBUF_ND)
+    for axis in range(view.ndim):
+        shape.push_back(view.shape[axis])
+    cdef const void* data = view.buf
+    PyBuffer_Release(&view)
+    return Value(cpp.Array.borrow(<Dtype><int>kind, shape, data))
+
+
+cdef vector[Value] to_values(items, list borrowed, int depth) except *:
+    cdef vector[Value] values
+    values.reserve(len(items))
+    for item in items:
+        values.push_back(to_value(item, borrowed, depth))
+    return move(values)
+
+
+cdef Value to_value(item, list borrowed, int depth) except *:
+    """Arrays are not copied; `borrowed` keeps them alive."""
+    if item is None:
+        return Value()
+    if item is True or item is False:
+        return Value(<cpp_bool>(item is True))
+    if isinstance(item, float):
+        return Value(<double>item)
+    if isinstance(item, int):
+        try:
+            return Value(<int64_t>item)
+        except OverflowError:
+            raise ValueError("an integer must fit into 64 bits") from None
+    if isinstance(item, str):
+        return Value(<string>item.encode())
+    if depth > MAX_NESTING:
+        raise ArgumentError("an argument is nested too deeply")
+    if isinstance(item, ndarray):
+        return array_value(item, borrowed, depth)
+    if isinstance(item, (list, tuple)):
+        return Value(to_values(item, borrowed, depth + 1))
+    if isinstance(item, Handle) and (<Handle>item).target.get() != NULL:
+        return Value((<Handle>item).target)
+    return to_value(plain(item), borrowed, depth + 1)
+
+
+cdef plain(item):
+    """The built-in value or the array that `item` stands for."""
+    if isinstance(item, bool_):
+        return bool(item)
+    if isinstance(item, Integral):
+        return int(item)
+    if isinstance(item, Real):
+        return float(item)
+    if hasattr(type(item), "__array__"):
+        return asarray(item)
+    if isinstance(item, Collection) and not isinstance(item, (Mapping, bytes)):
+        return list(item)
+    raise ArgumentError(f"a {type(item).__name__} cannot be used as an argument here")
+
+
+# To Python
+
+cdef class Buffer:
+    """Lends the memory of a returned array to NumPy."""
+
+    cdef Value array
+
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        cdef const cpp.Array* array = &self.array.get[cpp.Array]()
+        PyBuffer_FillInfo(view, self, <void*>array.data(), array.size_bytes(), False, flags)
+
+
+cdef to_ndarray(const Value& value):
+    cdef Buffer buffer = Buffer.__new__(Buffer)
+    buffer.array = value
+    cdef const cpp.Array* array = &buffer.array.get[cpp.Array]()
+    cdef size_t axis
+    shape = [array.shape()[axis] for axis in range(array.shape().size())]
+    return ndarray(shape, numpy_types[<int>array.dtype()], buffer)
+
+
+python_classes = {}
+
+
+cdef to_handle(shared_ptr[cpp.Object] target):
+    python_class = python_classes[target.get().class_info().name.decode()]
+    cdef Handle handle = python_class.__new__(python_class)
+    handle.target = target
+    return handle
+
+
+cdef from_value(const Value& value):
+    cdef ValueKind kind = value.kind()
+    cdef const vector[Value]* members
+    cdef size_t index
+    if kind == ValueKind.none:
+        return None
+    if kind == ValueKind.boolean:
+        return value.get[cpp_bool]()
+    if kind == ValueKind.integer:
+        return value.get[int64_t]()
+    if kind == ValueKind.real:
+        return value.get[double]()
+    if kind == ValueKind.text:
+        return value.get[string]().decode()
+    if kind == ValueKind.array:
+        return to_ndarray(value)
+    if kind == ValueKind.object:
+        return to_handle(value.get[shared_ptr[cpp.Object]]())
+    members = &value.get[vector[Value]]()
+    return [from_value(members[0][index]) for index in range(members.size())]
+
+
+# Calls
+
+cdef Dispatcher* dispatcher = NULL
+cdef unsigned long main_thread = threading.main_thread().ident
+
+
+cdef class Handle:
+    """A reference to an object of the object layer."""
+
+    cdef shared_ptr[cpp.Object] target
+
+    def __eq__(self, other):
+        if not isinstance(other, Handle):
+            return NotImplemented
+        return self.target.get() == (<Handle>other).target.get()
+
+    def __hash__(self):
+        return <size_t>self.target.get() >> 4
+
+
+cdef class Method:
+    cdef const cpp.Method* method
+
+    def call(self, Handle handle not None, tuple arguments=(), dict keywords=None, /):
+        return from_value(self.dispatch(handle.target.get(), arguments, keywords))
+
+    def construct(self, Handle handle not None, tuple arguments, dict keywords, /):
+        if handle.target.get() != NULL:
+            raise RuntimeError("this object is already initialised")
+        handle.target = self.dispatch(NULL, arguments, keywords).get[shared_ptr[cpp.Object]]()
+
+    cdef Value dispatch(self, cpp.Object* target, tuple arguments, dict keywords) except *:
+        cdef list borrowed = []
+        cdef vector[Value] positional = to_values(arguments, borrowed, 0)
+        cdef cpp.Keywords named
+        cdef string name
+        if keywords:
+            named.reserve(len(keywords))
+            for key, item in keywords.items():
+                name = str(key).encode()
+                named.push_back(pair[string, Value](name, to_value(item, borrowed, 0)))
+        cdef cpp.Poll interrupted
+        if PyThread_get_thread_ident() == main_thread:
+            interrupted = cpp.watch_sigint()
+        cdef Value result
+        # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
+        with nogil:
+            result = dispatcher.call(
+                self.method[0], target, move(positional), move(named), interrupted
+            )
+        return move(result)
+
+
+# Tables
+
+cdef field_table(const cpp.Field& field):
+    default = from_value(field.fallback.value()) if field.fallback.has_value() else Parameter.empty
+    return Field(field.name.decode(), field.help.decode(), field.summary().decode(), default)
+
+
+cdef method_table(const cpp.Method* method):
+    if method == NULL:
+        return None
+    cdef Method entry = Method.__new__(Method)
+    entry.method = method
+    cdef size_t index
+    fields = [field_table(method.arguments[index]) for index in range(method.arguments.size())]
+    return MethodTable(method.name.decode(), method.help.decode(), fields, entry)
+
+
+cdef parameter_table(const cpp.Parameter& entry):
+    return ParameterTable(
+        field_table(entry.field), method_table(entry.get), method_table(entry.set)
+    )
+
+
+def class_table(str name):
+    cdef const cpp.Class* table = find_class(name.encode())
+    cdef size_t index
+    return ClassTable(
+        name,
+        table.help.decode(),
+        table.attribute.decode(),
+        method_table(table.constructor),
+        [parameter_table(table.parameters[index]) for index in range(table.parameters.size())],
+        [method_table(table.methods[index]) for index in range(table.methods.size())],
+    )
+
+
+def class_names(str family):
+    return [name.decode() for name in cpp.script_classes().names(family.encode())]
+
+
+def spelling_hint(str given, known):
+    return cpp.spelling_hint(given.encode(), [name.encode() for name in known]).decode()
+
+
+# The job. Importing this module joins it, and on ranks other than 0 the import never returns.
+
+cdef void leave_job() noexcept:
+    cpp.leave_job()
+
+
+cdef const cpp.Process* process
+with nogil:
+    process = join()
+if process.dispatcher == NULL:
+    if not process.started_mpi:
+        raise SystemExit(0)  # whoever started MPI finalises it on the way out
+    leave_job()
+    os._exit(0)  # unlike SystemExit, this cannot be caught, and works from any thread
+dispatcher = <Dispatcher*>process.dispatcher
+if not process.claim.empty():
+    os.environ[cpp.claim_variable.decode()] = process.claim.decode()
+# This runs after Python's own exit handlers and finalisers, which may still use a System.
+Py_AtExit(leave_job)

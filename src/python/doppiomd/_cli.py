@@ -1,0 +1,86 @@
+"""The `doppio` command: Python, with `espressomd` as another name for `doppiomd`."""
+
+import argparse
+import code
+import importlib
+import os
+import runpy
+import sys
+from pathlib import Path
+from types import ModuleType, TracebackType
+
+import doppiomd
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="doppio",
+        usage="%(prog)s [options] [SCRIPT | -m MODULE | -c COMMAND] [ARGUMENT ...]",
+        description="Run a simulation script. It may import doppiomd or espressomd.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"doppio {doppiomd.__version__}")
+    parser.add_argument(
+        "--acceleration", metavar="MODE", help="the default engine: none, cpu-simd or gpu-cuda"
+    )
+    rest = argparse.REMAINDER
+    parser.add_argument("-m", dest="module", nargs=rest, help="run a module, as python -m does")
+    parser.add_argument("-c", dest="command", nargs=rest, help="run a string, as python -c does")
+    parser.add_argument("script", nargs=rest, help="a file, and its arguments")
+    return parser
+
+
+def _run_source(source: str | bytes, filename: str, **attributes: str) -> None:
+    # A __main__ that stays, since pickle and multiprocessing look for the script's names there.
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    vars(module).update(attributes)
+    exec(compile(source, filename, "exec"), vars(module))
+
+
+def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if options.module:
+        sys.argv = options.module + options.script
+        sys.path[0] = str(Path.cwd())
+        runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    elif options.command:
+        sys.argv = ["-c", *options.command[1:], *options.script]
+        sys.path[0] = ""
+        _run_source(options.command[0], "<string>")
+    elif options.module is not None or options.command is not None:
+        parser.error("-m and -c need an argument")
+    elif options.script:
+        sys.argv = options.script
+        script = Path(sys.argv[0]).absolute()
+        try:
+            source = script.read_bytes()
+        except OSError as error:
+            parser.error(f"cannot read {sys.argv[0]}: {error.strerror}")
+        sys.path[0] = str(script.resolve().parent)
+        _run_source(source, str(script), __file__=str(script))
+    elif sys.stdin.isatty():
+        code.interact(banner=f"Doppio {doppiomd.__version__}", exitmsg="")
+    else:
+        _run_source(sys.stdin.read(), "<stdin>")
+
+
+def _print_from_script(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Prints a traceback without the frames that started the script."""
+    start = trace
+    while trace is not None:
+        if trace.tb_frame.f_globals is globals():
+            start = trace.tb_next
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(start), start)
+
+
+def main() -> None:
+    parser = _parser()
+    options = parser.parse_args()
+    if options.acceleration is not None:
+        os.environ["DOPPIO_ACCELERATION"] = options.acceleration
+    sys.path.insert(1, str(Path(__file__).parent / "_alias"))
+    importlib.import_module("espressomd")
+    sys.excepthook = _print_from_script
+    _run(parser, options)

@@ -1,0 +1,112 @@
+"""Python classes made from the tables of the object layer."""
+
+from collections.abc import Callable, Collection
+from typing import Any, ClassVar, NoReturn, TypeVar
+
+import numpy as np
+
+from doppiomd import _bridge
+from doppiomd._tables import ClassTable, MethodTable, ParameterTable
+from doppiomd.utils import _lock
+
+
+def reject_attribute(owner: object, name: str) -> NoReturn:
+    """Raises AttributeError, and suggests the nearest attribute that `owner` has."""
+    hint = ""
+    if not name.startswith("_"):  # such as __dict__, which dir() itself asks for
+        hint = _bridge.spelling_hint(name, [n for n in dir(owner) if not n.startswith("_")])
+    # With no object named, Python adds no suggestion of its own.
+    raise AttributeError(f"{type(owner).__name__} has no attribute '{name}'{hint}", name=name)
+
+
+def reject_write(name: str) -> NoReturn:
+    raise RuntimeError(f"{name} is read-only")
+
+
+def _function(table: MethodTable, call: Callable[..., Any]) -> Callable[..., Any]:
+    def method(self: _bridge.Handle, /, *arguments: object, **keywords: object) -> Any:
+        return call(self, arguments, keywords)
+
+    method.__name__ = method.__qualname__ = table.name
+    method.__doc__ = table.docstring()
+    vars(method)["__signature__"] = table.signature()
+    return method
+
+
+def _property(table: ParameterTable) -> property:
+    def read(self: _bridge.Handle) -> Any:
+        value = table.getter.entry.call(self)
+        return _lock(value) if isinstance(value, np.ndarray) else value
+
+    def write(self: _bridge.Handle, value: object) -> None:
+        if table.setter is None:
+            reject_write(table.field.name)
+        table.setter.entry.call(self, (value,))
+
+    access = "" if table.setter else ", read-only"
+    return property(read, write, doc=f"{table.field.help} ({table.field.summary}{access})")
+
+
+class ScriptObject(_bridge.Handle):
+    """An object that lives in the engine, on every rank.
+
+    A subclass that names a `table` gets a constructor, an attribute for each parameter, and the
+    methods. Those listed as `private`, and those that the subclass defines itself, get a leading
+    underscore; the constructor is then `_construct`.
+    """
+
+    __slots__ = ("__weakref__",)
+    _table: ClassVar[ClassTable]
+
+    def __init_subclass__(cls, table: str | None = None, private: Collection[str] = ()) -> None:
+        if table is None:
+            return
+        cls._table = _bridge.class_table(table)
+        _bridge.python_classes[table] = cls
+        constructor = cls._table.constructor
+        cls.__doc__ = cls.__doc__ or constructor.docstring()
+
+        def install(name: str, member: object) -> None:
+            setattr(cls, f"_{name}" if name in private or name in vars(cls) else name, member)
+
+        construct = _function(constructor, constructor.entry.construct)
+        setattr(cls, "_construct" if "__init__" in vars(cls) else "__init__", construct)
+        for parameter in cls._table.parameters:
+            install(parameter.field.name, _property(parameter))
+        for method in cls._table.methods:
+            install(method.name, _function(method, method.entry.call))
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        raise TypeError(f"{type(self).__name__} is abstract")
+
+    def get_params(self) -> dict[str, Any]:
+        """All parameters, by name."""
+        names = (parameter.field.name for parameter in self._table.parameters)
+        return {name: getattr(self, name) for name in names if not name.startswith("_")}
+
+    def __getattr__(self, name: str) -> Any:
+        reject_attribute(self, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        member = getattr(type(self), name, None)
+        # A script's own subclass has a __dict__, and may keep there what it likes.
+        if isinstance(member, property) or name.startswith("_") or hasattr(self, "__dict__"):
+            object.__setattr__(self, name, value)
+        elif member is None:
+            reject_attribute(self, name)
+        else:
+            reject_write(name)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
+
+
+Base = TypeVar("Base", bound=ScriptObject)
+
+
+def make_family(family: str, base: type[Base]) -> dict[str, type[Base]]:
+    """A subclass of `base`, in its module, for each class of `family`."""
+    namespace = {"__slots__": (), "__module__": base.__module__}
+    return {
+        name: type(name, (base,), namespace, table=name) for name in _bridge.class_names(family)
+    }

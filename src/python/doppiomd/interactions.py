@@ -1,0 +1,110 @@
+"""Pair potentials and bonds. There is a class for each that the engine has."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from doppiomd._bridge import spelling_hint
+from doppiomd._objects import ScriptObject, make_family, reject_attribute, reject_write
+
+
+class NonBondedInteraction(ScriptObject):
+    """The base of the pair potentials. An instance is one potential on one pair of types."""
+
+    __slots__ = ()
+
+
+class BondedInteraction(ScriptObject):
+    """The base of the bonds. A bond is immutable, and equal only to itself."""
+
+    __slots__ = ()
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """All parameters, by name."""
+        return self.get_params()
+
+    def __repr__(self) -> str:
+        parameters = ", ".join(f"{name}={value!r}" for name, value in self.params.items())
+        return f"{type(self).__name__}({parameters})"
+
+
+_PAIR_CLASSES = make_family("pair", NonBondedInteraction)
+_BOND_CLASSES = make_family("bond", BondedInteraction)
+_PAIR_ATTRIBUTES = {potential._table.attribute: potential for potential in _PAIR_CLASSES.values()}
+globals().update(_PAIR_CLASSES | _BOND_CLASSES)
+
+__all__ = [
+    "BondedInteraction",
+    "BondedInteractions",
+    "NonBondedInteraction",
+    "NonBondedInteractionHandle",
+    "NonBondedInteractions",
+]
+__all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
+
+
+def __getattr__(name: str) -> Any:
+    """Also tells type checkers that the module has more names than they can see."""
+    hint = spelling_hint(name, __all__)
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'{hint}", name=name)
+
+
+class NonBondedInteractionHandle:
+    """All potentials between two types, each as an attribute. Those that are set add up."""
+
+    __slots__ = ("_key",)
+    _key: tuple["NonBondedInteractions", int, int]
+
+    def __init__(self, interactions: "NonBondedInteractions", type_a: int, type_b: int) -> None:
+        object.__setattr__(self, "_key", (interactions, type_a, type_b))
+
+    def reset(self) -> None:
+        """Unsets all potentials between these types."""
+        for name in _PAIR_ATTRIBUTES:
+            getattr(self, name).deactivate()
+
+    def __getattr__(self, name: str) -> NonBondedInteraction:
+        if name not in _PAIR_ATTRIBUTES:
+            reject_attribute(self, name)
+        return _PAIR_ATTRIBUTES[name](*self._key)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in _PAIR_ATTRIBUTES:
+            reject_attribute(self, name)
+        reject_write(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_PAIR_ATTRIBUTES]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NonBondedInteractionHandle) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+
+class NonBondedInteractions(ScriptObject, table="NonBondedInteractions", private=["ordered"]):
+    __slots__ = ()
+
+    def __getitem__(self, types: tuple[int, int]) -> NonBondedInteractionHandle:
+        return NonBondedInteractionHandle(self, *self._ordered(types).tolist())
+
+
+class BondedInteractions(ScriptObject, table="BondedInteractions", private=["get", "set", "ids"]):
+    __slots__ = ()
+
+    def __getitem__(self, bond_id: int) -> BondedInteraction:
+        bond: BondedInteraction = self._get(bond_id)
+        return bond
+
+    def __setitem__(self, bond_id: int, bond: BondedInteraction) -> None:
+        self._set(bond_id, bond)
+
+    def __delitem__(self, bond_id: int) -> None:
+        self.remove(bond_id)
+
+    def __len__(self) -> int:
+        return len(self._ids())
+
+    def __iter__(self) -> Iterator[BondedInteraction]:
+        return map(self._get, self._ids().tolist())

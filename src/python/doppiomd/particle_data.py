@@ -1,0 +1,95 @@
+"""The particles of a System: the list of all, handles for one, and slices for many."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from doppiomd._bridge import spelling_hint
+from doppiomd._errors import ArgumentError
+from doppiomd._objects import ScriptObject
+from doppiomd._particles import calls
+from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._particles.slice import ParticleSlice
+
+__all__ = ["ParticleHandle", "ParticleList", "ParticleSlice"]
+
+_PRIVATE = [
+    *("update", "remove", "ids", "size", "delete_bonds", "add_exclusions", "delete_exclusions"),
+    *(reader.name for reader in calls.READERS.values()),
+]
+
+
+def _matches(values: Any, wanted: object) -> Any:
+    """For each row of `values`, whether it is `wanted`."""
+    if isinstance(values, list):
+        return np.array([np.array_equal(own, np.asarray(wanted)) for own in values], dtype=bool)
+    # Within a tolerance, id 100000 would match 100001.
+    compare = np.isclose if values.dtype.kind == "f" else np.equal
+    equal = compare(values, np.asarray(wanted))
+    return equal.all(axis=tuple(range(1, equal.ndim)))
+
+
+class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
+    __slots__ = ()
+
+    def add(self, properties: Mapping[str, Any] | None = None, /, **keywords: Any) -> Any:
+        """Adds particles, with any writable properties as keywords or in a dict.
+
+        With a `pos` of shape (3,) it adds one and returns its handle. With (N, 3) it adds N and
+        returns their slice; each other property is then one value for all, or N values. Ids count
+        up from the highest in use, unless `id` is given. If anything is wrong, none is added.
+        """
+        if properties is not None:
+            if not isinstance(properties, Mapping):
+                raise ArgumentError("add() takes keywords, or one dict of them")
+            keywords = {**properties, **keywords}
+        if calls.has_topology(keywords):
+            shape = np.shape(keywords.get("pos", ()))
+            count = shape[0] if len(shape) == 2 else None
+            keywords = calls.with_topology_per_particle(keywords, count)
+        ids = calls.add(self, (), keywords)
+        return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
+
+    def by_id(self, p_id: int) -> ParticleHandle:
+        """The handle of a particle. Whether it exists is checked when the handle is used."""
+        return make_handle(self, p_id if type(p_id) is int else calls.id_of(p_id))
+
+    def by_ids(self, ids: Iterable[int]) -> ParticleSlice:
+        """The slice of these particles, in this order."""
+        return ParticleSlice(self, self._by_ids(list(ids) if isinstance(ids, Iterator) else ids))
+
+    def all(self) -> ParticleSlice:
+        """The slice of all present particles, by ascending id."""
+        return ParticleSlice(self, self._ids())
+
+    def select(
+        self, condition: Callable[[ParticleHandle], object] | None = None, /, **properties: object
+    ) -> ParticleSlice:
+        """The slice of the particles that have all `properties`, and meet `condition`."""
+        if condition is None and not properties:
+            raise ArgumentError("select() needs a function or at least one property")
+        chosen = self.all()
+        for name, wanted in properties.items():
+            if name != "id" and name not in calls.READERS:
+                hint = spelling_hint(name, ["id", *calls.READERS])
+                raise ArgumentError(f"particles have no property '{name}'{hint}")
+            chosen = ParticleSlice(self, chosen.id[_matches(getattr(chosen, name), wanted)])
+        if condition is None:
+            return chosen
+        ids = [particle.id for particle in chosen if condition(particle)]
+        return ParticleSlice(self, np.array(ids, dtype=np.int64))
+
+    def pairs(self) -> Iterator[tuple[ParticleHandle, ParticleHandle]]:
+        """All pairs of particles, the lower id first."""
+        return itertools.combinations(self, 2)
+
+    def __len__(self) -> int:
+        return int(self._size())
+
+    def __iter__(self) -> Iterator[ParticleHandle]:
+        return iter(self.all())
+
+    def __repr__(self) -> str:
+        return f"ParticleList({len(self)} particles)"

@@ -1,0 +1,192 @@
+"""The particle list, handles and slices."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import doppiomd
+from doppiomd.particle_data import ParticleHandle, ParticleSlice
+from doppiomd.utils import array_locked
+
+OFF_DEFAULT = {
+    "pos": [1.0, 2.0, 3.0],
+    "v": [0.1, 0.2, 0.3],
+    "f": [4.0, 5.0, 6.0],
+    "type": 100,
+    "mol_id": 3,
+    "mass": 2.5,
+    "q": -1.0,
+    "ext_force": [0.0, 0.0, -9.8],
+    "fix": [True, False, True],
+}
+
+
+def test_defaults(system):
+    p = system.part.add(pos=[1, 2, 3])
+    assert isinstance(p, ParticleHandle)
+    assert (p.id, p.type, p.mol_id, p.mass, p.q, p.bonds) == (0, 0, 0, 1.0, 0.0, ())
+    assert [type(value) for value in (p.id, p.type, p.mass)] == [int, int, float]
+    assert p.fix.dtype == bool
+    for name in ("v", "f", "ext_force", "image_box", "fix"):
+        assert_array_equal(getattr(p, name), [0, 0, 0])
+    assert len(p.exclusions) == 0
+
+
+@pytest.mark.parametrize(("name", "value"), OFF_DEFAULT.items())
+def test_a_write_reaches_only_its_particle(system, chain, name, value):
+    expected = getattr(chain, name)
+    expected[3] = value
+    setattr(system.part.by_id(7), name, value)
+    assert_array_equal(getattr(system.part.by_id(7), name), value)
+    assert_array_equal(getattr(chain, name), expected)
+
+
+def test_positions_unfold(system):
+    p = system.part.add(pos=[-0.5, 25.0, 14.0])
+    assert_allclose(p.pos, [-0.5, 25.0, 14.0])
+    assert_allclose(p.pos_folded, [9.5, 1.0, 0.0])
+    assert_array_equal(p.image_box, [-1, 2, 1])
+
+
+def test_ids_count_up_from_the_highest(system):
+    assert system.part.highest_particle_id == -1
+    system.part.add(id=5, pos=[0, 0, 0])
+    assert system.part.add(pos=np.zeros((2, 3))).id.tolist() == [6, 7]
+    system.part.by_id(7).remove()
+    assert system.part.highest_particle_id == 6
+    assert [p.id for p in system.part] == [5, 6]
+    assert system.part.exists(5) is True
+    assert system.part.exists([4, 5, 7, -1]).tolist() == [False, True, False, False]
+    system.part.clear()
+    assert len(system.part) == 0
+    assert system.part.add(pos=[0, 0, 0]).id == 0
+
+
+def test_one_value_is_given_to_all(system):
+    three = system.part.add(pos=np.eye(3), type=2, v=[1, 2, 3], q=[1, 2, 3])
+    assert isinstance(three, ParticleSlice)
+    assert three.type.tolist() == [2, 2, 2]
+    assert three.v.tolist() == [[1, 2, 3]] * 3
+    assert three.q.tolist() == [1, 2, 3]
+    three.mass = 4
+    assert three.mass.tolist() == [4, 4, 4]
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda rows: rows.tolist(),
+        list,
+        lambda rows: rows.astype(np.float32),
+        lambda rows: rows.astype(np.uint8),
+        lambda rows: rows.astype(">f8"),
+        lambda rows: rows.astype(object),
+        np.asfortranarray,
+        lambda rows: np.repeat(rows, 2, axis=0)[::2],
+        lambda rows: np.frombuffer(b"\0" + rows.tobytes(), offset=1).reshape(4, 3),
+    ],
+)
+def test_any_kind_of_array_is_taken(system, convert):
+    rows = np.arange(12.0).reshape(4, 3)
+    assert_array_equal(system.part.add(pos=convert(rows)).pos, rows)
+
+
+def test_numpy_scalars_and_ranges_are_taken(system):
+    p = system.part.add(pos=(1, 2, 3), id=np.int8(1), q=np.float32(0.5), type=np.array(3))
+    assert (p.id, p.q, p.type) == (1, 0.5, 3)
+    system.part.add(pos=np.zeros((2, 3)), id=range(2, 4))
+    assert system.part.by_ids({3: 0, 1: 0}.keys()).id.tolist() == [3, 1]
+
+
+def test_many_particles_come_back_in_the_order_asked(system):
+    rng = np.random.default_rng(1)
+    ids, pos = rng.permutation(40_000)[:20_000], rng.uniform(-30, 30, (20_000, 3))
+    system.part.add(id=ids, pos=pos)
+    assert_allclose(system.part.by_ids(ids).pos, pos, atol=1e-13)
+    assert_allclose(system.part.all().pos, pos[np.argsort(ids)], atol=1e-13)
+
+
+def test_vectors_of_a_handle_are_locked_copies(system):
+    p = system.part.add(pos=[1, 2, 3])
+    assert isinstance(p.pos, array_locked)
+    with pytest.raises(ValueError, match="read-only"):
+        p.pos[0] = 5
+    with pytest.raises(ValueError, match="read-only"):
+        p.pos += 1
+    for derived in (p.pos + p.v, p.pos - 1, np.copy(p.pos)):
+        assert type(derived) is np.ndarray
+        assert derived.flags.writeable
+    assert repr(p.pos) == "array([1., 2., 3.])"
+    assert type(p.pos.sum()) is np.float64
+
+
+def test_arrays_of_a_slice_are_writeable_copies(chain):
+    before = chain.pos
+    chain.pos[0] = 0
+    chain.id[0] = 3
+    assert_array_equal(chain.pos, before)
+    chain.pos += 0.5
+    assert_array_equal(chain.pos, before + 0.5)
+
+
+def test_the_script_may_reuse_its_array(system):
+    rows = np.ones((2, 3))
+    pair = system.part.add(pos=rows)
+    rows[:] = 9
+    assert_array_equal(pair.pos, np.ones((2, 3)))
+
+
+def test_an_empty_slice(system):
+    empty = system.part.all()
+    assert (len(empty), empty.pos.shape, empty.q.shape, empty.bonds) == (0, (0, 3), (0,), [])
+    empty.remove()
+    with pytest.raises(AttributeError):
+        empty.v = [1, 2, 3]
+    assert len(system.part.add(pos=np.empty((0, 3)))) == 0
+
+
+def test_select(system, chain):
+    chain.update({"type": [0, 1, 1, 0, 1], "q": [1, 1 + 1e-7, -1, 1, 1]})
+    assert system.part.select(type=1).id.tolist() == [1, 2, 9]
+    assert system.part.select(type=1, q=1).id.tolist() == [1, 9]
+    assert system.part.select(pos=[4, 5, 7]).id.tolist() == [1]
+    assert system.part.select(lambda p: p.pos[0] > 5.5).id.tolist() == [7, 9]
+    assert len(system.part.select(type=5, q=1)) == 0
+
+
+def test_pairs(system):
+    system.part.add(id=[4, 1, 2], pos=np.eye(3))
+    assert [(a.id, b.id) for a, b in system.part.pairs()] == [(1, 2), (1, 4), (2, 4)]
+
+
+def test_add_takes_what_to_dict_gives(system, chain, spring):
+    first = system.part.by_id(0)
+    first.update(OFF_DEFAULT | {"bonds": (spring, 1), "exclusions": [2, 9]})
+    saved = chain.to_dict()
+    system.part.clear()
+    np.testing.assert_equal(system.part.add(saved).to_dict(), saved)
+    saved = first.to_dict()
+    first.remove()
+    np.testing.assert_equal(system.part.add(saved).to_dict(), saved)
+
+
+def test_handles_are_equal_within_one_system(system, chain):
+    other = doppiomd.System(box_l=[5, 5, 5])
+    assert system.part.by_id(0) == next(iter(chain))
+    assert system.part.by_id(0) != other.part.add(pos=[0, 0, 0])
+    assert len({*chain, *system.part}) == 5
+
+
+def test_the_owning_rank_follows_the_position(system):
+    corners = system.part.add(pos=np.random.default_rng(2).uniform(0, 1, (200, 3)) * system.box_l)
+    counts = system.cell_system.resort()
+    assert len(counts) == system.cell_system.n_nodes
+    assert min(counts) > 0
+    assert np.bincount(corners.node).tolist() == counts
+
+
+def test_types_are_counted(system, chain):
+    chain.type = [0, 3, 3, 0, 3]
+    system.setup_type_map([0])
+    system.part.by_id(9).remove()
+    assert [system.number_of_particles(type=t) for t in (0, 3, 8)] == [2, 2, 0]
