@@ -20,8 +20,9 @@ def test_the_polymer_melt_reaches_its_equilibrium():
     table = np.array(rows_printed_by("doc/samples/polymer_melt.py")[-5:], dtype=float)
     _, kT, potential, end_to_end, gyration = table.mean(axis=0)
     assert kT == pytest.approx(1, abs=0.03)
-    # Chains of 100 beads have 20.97 in LAMMPS. With 25 beads there are 0.03 bonds fewer per bead.
-    assert potential == pytest.approx(20.97 - 0.03 * 20.2, abs=0.1)
+    # Chains of 100 beads have 20.97 in LAMMPS. With 25 beads there are 0.03 bonds fewer per bead,
+    # and a bond holds the minimum of FENE and WCA, 20.24, plus kT / 2.
+    assert potential == pytest.approx(20.97 - 0.03 * 20.74, abs=0.05)
     assert end_to_end**2 / gyration**2 == pytest.approx(6, abs=0.6)  # chains in a melt are ideal
 
 
