@@ -39,7 +39,8 @@ def wca(r, precision, epsilon, sigma):
     return lennard_jones(r, precision, epsilon, sigma, cutoff=2 ** (1 / 6) * sigma, shift=0.25)
 
 
-def harmonic(r, k, r_0):
+def harmonic(r, k, r_0, r_cut=np.inf):
+    assert (r <= r_cut).all()
     return Radial(k / 2 * (r - r_0) ** 2, -k * (r - r_0), k * (r + r_0) ** 2, k * (r + r_0))
 
 
@@ -52,6 +53,13 @@ def fene(r, k, d_r_max, r_0):
 
 PAIR_POTENTIALS = {"lennard_jones": lennard_jones, "wca": wca}
 BOND_POTENTIALS = {"HarmonicBond": harmonic, "FeneBond": fene}
+
+
+def reach(model):
+    """A distance well beyond every pair potential."""
+    terms = [term for potentials in model.pairs.values() for term in potentials.values()]
+    ranges = [term.get("cutoff", term["sigma"]) + term.get("offset", 0) for term in terms]
+    return 1.2 * max(ranges, default=0)
 
 
 class Sums:
@@ -95,10 +103,12 @@ class Sums:
         excluded = np.zeros((len(model), len(model)), dtype=bool)
         for a, b in model.exclusions:
             excluded[self._row[a], self._row[b]] = excluded[self._row[b], self._row[a]] = True
+        counts = ~excluded[first, second] & (np.linalg.norm(separation, axis=1) < reach(model))
+        first, second, separation = first[counts], second[counts], separation[counts]
         low = np.minimum(model.types[first], model.types[second])
         high = np.maximum(model.types[first], model.types[second])
         for types, potentials in model.pairs.items():
-            acts = (low == min(types)) & (high == max(types)) & ~excluded[first, second]
+            acts = (low == min(types)) & (high == max(types))
             pairs = first[acts], second[acts], separation[acts]
             for name, parameters in potentials.items():
                 key = ("non_bonded", *sorted(types))
