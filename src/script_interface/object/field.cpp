@@ -66,9 +66,13 @@ std::size_t index_of(std::span<Field const> fields, std::string const& name,
 
 void Range::check(Array const& array, std::string_view name) const {
   array.visit([&](auto numbers) {
+    // Without a branch, the usual case runs at the speed of memory.
+    std::size_t admitted = 0;
+    for (auto const number : numbers) admitted += contains(static_cast<double>(number)) ? 1 : 0;
+    if (admitted == numbers.size()) return;
+
     auto const bad = std::ranges::find_if_not(
         numbers, [this](auto number) { return contains(static_cast<double>(number)); });
-    if (bad == numbers.end()) return;
     bool const finite = std::isfinite(static_cast<double>(*bad));
     std::string place;
     if (array.shape().size() > 1) {

@@ -35,7 +35,7 @@ TEST(Launcher, IsIgnoredByTheChildOfATaskButNotByANewLaunch) {
       {"OMPI_COMM_WORLD_SIZE", "4"}, {"PMIX_NAMESPACE", "1"}, {"SLURM_STEP_NUM_TASKS", "2"}};
   variables[claim_variable] = launcher_in(variables).task_identity;
   EXPECT_EQ(launcher_in(variables).task_count, 0);
-  variables["PMIX_NAMESPACE"] = "2";
+  variables["PMIX_NAMESPACE"].push_back('2');
   EXPECT_EQ(launcher_in(variables).task_count, 4);
 }
 

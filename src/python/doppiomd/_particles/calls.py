@@ -24,6 +24,7 @@ READERS = {
     if method.name.startswith("read_")
 }
 WRITABLE = tuple(field.name for field in _TABLE.method("update").arguments[1:])
+COLUMNS = frozenset(WRITABLE) - {"bonds", "exclusions"}
 
 
 class ParticleReference:
@@ -49,7 +50,7 @@ def split_bond(bond: Any) -> tuple[object, list[int]]:
         kind, *partners = bond
     except (TypeError, ValueError):
         raise ArgumentError(f"a bond is given as (bond, partner, ...), not {bond!r}") from None
-    return kind, [id_of(partner) for partner in partners]
+    return kind, list(map(id_of, partners))
 
 
 def _depth(nested: Any) -> int:

@@ -69,9 +69,12 @@ class ParticleHandle(calls.ParticleReference):
         reject_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name not in calls.READERS and name != "id":
+        if name in calls.COLUMNS and value is not None:  # the usual case needs no more checks
+            calls.update(self._list, (self._id,), {name: value})
+        elif name in calls.READERS or name == "id":
+            self.update({name: value})
+        else:
             reject_attribute(self, name)
-        self.update({name: value})
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ParticleHandle):
