@@ -30,6 +30,21 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS mpi serialization)
 find_package(hwy 1.0.3 REQUIRED CONFIG)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
+string(TOUPPER "${DOPPIO_WITH_CUDA}" with_cuda)
+if(with_cuda STREQUAL AUTO)
+  include(CheckLanguage)
+  check_language(CUDA)
+  set(with_cuda ${CMAKE_CUDA_COMPILER})
+endif()
+if(with_cuda)
+  # Machine code for A100 and H100, and PTX from which the driver compiles for any other GPU.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90 CACHE STRING "GPUs to build for")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.3 REQUIRED)
+endif()
+
 add_library(doppio_options INTERFACE)
 set(host_options -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
                  -fno-semantic-interposition $<$<BOOL:${DOPPIO_WERROR}>:-Werror>)

@@ -1,7 +1,5 @@
 #include "engine/measurement.hpp"
 
-#include <algorithm>
-
 namespace doppio {
 
 Measurement::Measurement(Quantity quantity, PairMatrix const& matrix, std::size_t bond_slots)
@@ -10,12 +8,6 @@ Measurement::Measurement(Quantity quantity, PairMatrix const& matrix, std::size_
     types_.push_back(matrix.type_of(type_class));
   }
   values_.resize((first_pair_term_ + types_.size() * (types_.size() + 1)) * width());
-}
-
-std::size_t Measurement::pair_term(int class_a, int class_b, bool same_molecule) const {
-  std::size_t const low = std::min(class_a, class_b);
-  std::size_t const high = std::max(class_a, class_b);
-  return first_pair_term_ + high * (high + 1) + 2 * low + (same_molecule ? 1 : 0);
 }
 
 void Measurement::add(std::size_t term, double energy, double factor, Vec3d const& direction) {

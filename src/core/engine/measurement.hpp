@@ -26,7 +26,15 @@ class Measurement {
   /// Terms are numbered, so that a device can fill `values()` as one array.
   static constexpr std::size_t kinetic_term = 0;
   static std::size_t bond_term(std::size_t slot) { return 1 + slot; }
-  std::size_t pair_term(int class_a, int class_b, bool same_molecule) const;
+  std::size_t pair_term(int class_a, int class_b, bool same_molecule) const {
+    return first_pair_term_ + pair_offset(class_a, class_b, same_molecule);
+  }
+  /// Counted from the first pair term.
+  DOPPIO_PORTABLE static std::size_t pair_offset(int class_a, int class_b, bool same_molecule) {
+    std::size_t const low = class_a < class_b ? class_a : class_b;
+    std::size_t const high = class_a < class_b ? class_b : class_a;
+    return high * (high + 1) + 2 * low + (same_molecule ? 1 : 0);
+  }
 
   /// The particle type of each class.
   std::span<int const> types() const { return types_; }

@@ -23,6 +23,8 @@ struct LangevinForce {
             amplitude.y * xi.y - friction.y * velocity.y,
             amplitude.z * xi.z - friction.z * velocity.z};
   }
+
+  bool operator==(LangevinForce const&) const = default;
 };
 
 /// Scales a finite force down to the norm `cap`, which is positive.
@@ -38,6 +40,8 @@ struct SteepestDescent {
   DOPPIO_PORTABLE double displacement(double force) const {
     return std::fmax(-max_displacement, std::fmin(gamma * force, max_displacement));
   }
+
+  bool operator==(SteepestDescent const&) const = default;
 };
 
 }  // namespace doppio

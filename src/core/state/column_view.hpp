@@ -39,6 +39,8 @@ template <class T> struct ColumnView {
 
   /// The same column from particle `first` on.
   DOPPIO_PORTABLE ColumnView from(std::size_t first) const { return {data + first, stride}; }
+
+  bool operator==(ColumnView const&) const = default;
 };
 
 }  // namespace doppio

@@ -1,0 +1,173 @@
+#pragma once
+
+// What the kernels see: plain values and pointers into device memory, passed as one argument.
+//
+// The device sorts its particles in space, and the host keeps its own order. A particle's index on
+// the host is its *home*. What a step reads and writes all the time is kept sorted; all the rest
+// stays in the host's order, so that neither a sort nor a copy has to know about it.
+
+#include "base/box.hpp"
+#include "cuda/any_of.hpp"
+#include "cuda/control.hpp"
+#include "cuda/layout.hpp"
+#include "physics/motion.hpp"
+#include "state/column_view.hpp"
+
+#include <vector_types.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace doppio::cuda {
+
+inline constexpr int warp_size = 32;
+
+/// In the host's order. Optional columns may be null.
+struct HomeColumns {
+  ColumnView<ParticleId const> id;
+  ColumnView<std::int32_t> image;
+  ColumnView<double> force;
+  ColumnView<std::int32_t const> type, molecule, fixed, exclusion_row;
+  ColumnView<double const> mass, external_force;
+  ParticleId const* exclusions;
+
+  bool operator==(HomeColumns const&) const = default;
+};
+
+/// In the order of the last sort, on two sides: see `Control::side`.
+struct SortedColumns {
+  ColumnView<double> position[2], velocity[2];
+  Index* home;
+
+  bool operator==(SortedColumns const&) const = default;
+};
+
+/// Where the chunks of one warp's 32 particles lie. Chunk k of all 32 is consecutive in memory, and
+/// the bond chunks come first. Shorter rows are filled up with the particle's own index.
+struct alignas(16) Slab {
+  std::size_t first_chunk;
+  int bond_chunks;  ///< each has two bonds: partner, tag, partner, tag
+  int pair_chunks;  ///< each has four neighbours
+};
+
+/// Each particle's bonds and all its neighbours: a thread sums its own force, in a fixed order.
+struct Lists {
+  uint4* compact[2];  ///< the position on the Lattice, and the class
+  uint4* anchor;      ///< the position on the Lattice at the last build, and the id
+  Slab* slabs;
+  uint4* chunks;
+  std::size_t capacity;  ///< in chunks
+  Step longest_life;     ///< in steps
+
+  bool operator==(Lists const&) const = default;
+};
+
+/// A particle's way through the sort.
+struct alignas(16) Ticket {
+  int cell, arrival;
+  Index home;
+  ParticleId id;
+};
+
+/// For the counting sort. Its prefix sum treats the cells in segments, a warp for each.
+struct SortSpace {
+  Ticket* tickets;
+  ParticleId* ids_by_cell;
+  Index* sorted_index;  ///< by home
+  int* cell_count;      ///< zero between sorts
+  int* segment_count;   ///< zero between sorts
+  Index* cell_start;
+  int segments, segment_size;
+
+  bool operator==(SortSpace const&) const = default;
+};
+
+/// A TwelveSix, ready for the force loop.
+template <class Real> struct alignas(16) TwelveSixForce {
+  Real sigma2, stiffness, inner2, cutoff2;
+
+  bool operator==(TwelveSixForce const&) const = default;
+};
+
+/// The potentials between two classes.
+struct alignas(16) PairEntry {
+  double range;
+  int first, count;
+};
+
+enum class PairForm : std::uint8_t {
+  uniform,     ///< the same TwelveSix between all particles
+  twelve_six,  ///< a TwelveSix for each pair of classes
+  general,
+};
+
+struct Pairs {
+  PairForm form;
+  bool ranges_differ;
+  int classes;  ///< with the inert one, which is the last
+  int types;
+  int const* class_of_type;
+  float const* range_of_class;  ///< the longest, towards any class that is present
+  PairEntry const* entries;     ///< square
+  AnyPairPotential const* potentials;
+
+  template <class Real> struct Fused {
+    TwelveSixForce<Real> uniform;
+    TwelveSixForce<Real> const* table;  ///< square
+
+    bool operator==(Fused const&) const = default;
+  };
+  Fused<float> in_float;
+  Fused<double> in_double;
+
+  bool operator==(Pairs const&) const = default;
+};
+
+/// A bond as one of its members has it.
+struct alignas(8) BondEnd {
+  Index partner;
+  unsigned tag;  ///< twice the slot, plus one if this member is the holder
+
+  DOPPIO_PORTABLE unsigned slot() const { return tag / 2; }
+  DOPPIO_PORTABLE bool is_held() const { return tag % 2 == 1; }
+};
+
+/// By home, and naming partners by home. Null without bonds.
+struct Bonds {
+  Index const* row_start;
+  BondEnd const* ends;
+  AnyBondPotential const* potentials;  ///< by slot
+
+  bool operator==(Bonds const&) const = default;
+};
+
+/// The stages of the StepPlan that treat each particle alone.
+struct Motion {
+  double time_step, force_cap;
+  bool descends, has_thermostat;
+  SteepestDescent descent;
+  LangevinForce langevin;
+  std::uint64_t seed;
+  std::uint64_t noise_offset;  ///< the thermostat's counter, less the Step
+
+  bool operator==(Motion const&) const = default;
+};
+
+struct DeviceState {
+  Index size;
+  Control* control;
+  Box box;
+  Vec3d per_edge;  ///< zero along open axes
+  Layout layout;
+  HomeColumns columns;
+  SortedColumns sorted;
+  Lists lists;
+  SortSpace sort;
+  Pairs pairs;
+  Bonds bonds;
+  Motion motion;
+
+  bool operator==(DeviceState const&) const = default;
+};
+
+}  // namespace doppio::cuda

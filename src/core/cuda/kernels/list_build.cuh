@@ -1,0 +1,109 @@
+#pragma once
+
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/row.cuh"
+#include "cuda/kernels/search.cuh"
+
+namespace doppio::cuda {
+
+/// A thread keeps this many Hits between counting and writing. If it has more, it searches again.
+inline constexpr int most_kept_hits = 48;
+
+__device__ inline int warp_maximum(int value) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    value = max(value, __shfl_xor_sync(whole_warp, value, distance));
+  }
+  return value;
+}
+
+/// Takes room for the longest row of this warp, so a crowd or a hub costs other warps nothing.
+/// Where the room lies differs from run to run, and changes no result.
+__device__ inline Slab allocate_slab(Control& control, int bonds, int neighbors) {
+  Slab slab{0, (warp_maximum(bonds) + 1) / 2, (warp_maximum(neighbors) + 3) / 4};
+  if (threadIdx.x % warp_size == 0) {
+    std::size_t const chunks = std::size_t{warp_size} * (slab.bond_chunks + slab.pair_chunks);
+    slab.first_chunk = atomicAdd(&control.list_chunks, chunks);
+  }
+  slab.first_chunk = __shfl_sync(whole_warp, slab.first_chunk, 0);
+  return slab;
+}
+
+__device__ inline void write_bonds(DeviceState const& state, Row const& row, Index first, int count) {
+  auto const sorted_end = [&](int place) {
+    if (place >= count) return BondEnd{row.own(), 0};
+    BondEnd const end = state.bonds.ends[first + place];
+    return BondEnd{state.sort.sorted_index[end.partner], end.tag};
+  };
+  for (int k = 0; k < row.bond_chunks(); ++k) {
+    BondEnd const a = sorted_end(2 * k);
+    BondEnd const b = sorted_end(2 * k + 1);
+    *row.bond_chunk(k) = make_uint4(a.partner, a.tag, b.partner, b.tag);
+  }
+}
+
+/// The warp writes whole cache lines.
+__device__ inline void write_neighbors(Row const& row, Hits const* kept, int count) {
+  Hits hits{};
+  auto const next = [&] {
+    bool const any_left = count-- > 0;
+    if (any_left && hits.mask == 0) hits = *kept++;
+    Index const j = hits.take();
+    return static_cast<unsigned>(any_left ? j : row.own());
+  };
+#pragma unroll 1
+  for (int k = 0; k < row.pair_chunks(); ++k) *row.pair_chunk(k) = {next(), next(), next(), next()};
+}
+
+__device__ __noinline__ inline void search_and_write_neighbors(DeviceState const& state, int side,
+                                                               Row row) {
+  int written = 0;
+  auto const write = [&](Index j) {
+    reinterpret_cast<Index*>(row.pair_chunk(written / 4))[written % 4] = j;
+    ++written;
+  };
+  Search(state, side, row.own()).run([&](Hits hits) {
+    while (hits.mask != 0) write(hits.take());
+  });
+  while (written < 4 * row.pair_chunks()) write(row.own());
+}
+
+/// Builds the Slab of particle i's warp, all of whose lanes call this, also those past the end. If
+/// it does not fit, the run halts before step `now`, and the host learns the size that is needed.
+__device__ inline void build_slab(DeviceState const& state, Step now, int side, Index i) {
+  bool const exists = i < state.size;
+  Index first_bond = 0;
+  int bonds = 0;
+  if (exists && state.bonds.ends != nullptr) {
+    Index const home = state.sorted.home[i];
+    first_bond = state.bonds.row_start[home];
+    bonds = state.bonds.row_start[home + 1] - first_bond;
+  }
+
+  Hits kept[most_kept_hits];
+  int found = 0;
+  int neighbors = 0;
+  if (exists) {
+    Search(state, side, i).run([&](Hits hits) {
+      kept[min(found++, most_kept_hits - 1)] = hits;
+      neighbors += __popc(hits.mask);
+    });
+  }
+
+  Slab const slab = allocate_slab(*state.control, bonds, neighbors);
+  if (!exists) return;
+  std::size_t const chunks = std::size_t{warp_size} * (slab.bond_chunks + slab.pair_chunks);
+  if (slab.first_chunk + chunks > state.lists.capacity) {
+    if (i % warp_size == 0) atomicMin(&state.control->last_step, now - 1);
+    return;
+  }
+  if (i % warp_size == 0) state.lists.slabs[i / warp_size] = slab;
+  Row const row(state.lists, slab, i);
+  write_bonds(state, row, first_bond, bonds);
+  if (found <= most_kept_hits) {
+    write_neighbors(row, kept, neighbors);
+  } else {
+    search_and_write_neighbors(state, side, row);
+  }
+}
+
+}  // namespace doppio::cuda

@@ -1,0 +1,122 @@
+#include "cuda/kernels/bond_forces.cuh"
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/pair_forces.cuh"
+
+namespace doppio::cuda {
+namespace {
+
+__device__ __noinline__ void offer(ExactSums::View const& sums, std::size_t sum, double addend) {
+  if (addend == 0) return;
+  if (sums.pass == ExactSums::Pass::find_scale) {
+    auto const bits = static_cast<unsigned long long>(__double_as_longlong(addend)) << 1U >> 1U;
+    if (bits > __ldcg(sums.largest + sum)) atomicMax(sums.largest + sum, bits);
+    return;
+  }
+  double const largest = __longlong_as_double(static_cast<long long>(sums.largest[sum]));
+  if (!isfinite(largest)) return;
+  double const scaled = ldexp(addend, ExactSums::bits_per_limb - 1 - ilogb(largest));
+  double const high = rint(scaled);
+  double const low = (scaled - high) * (1 << ExactSums::bits_per_limb);
+  ExactSums::Limbs& limbs = sums.limbs[sum * sums.copies + thread_index() % sums.copies];
+  atomicAdd(&limbs.high, __double2ll_rn(high));
+  atomicAdd(&limbs.low, __double2ll_rn(low));
+}
+
+/// Adds up a thread's consecutive contributions to one term, to spare the shared sums.
+class Tally {
+ public:
+  __device__ Tally(Quantity quantity, ExactSums::View const& sums)
+      : quantity_(quantity), sums_(sums) {}
+
+  /// As `Measurement::add`.
+  __device__ void add(std::size_t term, double energy, double factor, Vec3d const& d) {
+    if (term != term_) flush();
+    term_ = term;
+    energy_ += energy;
+    diagonal_ += factor * Vec3d{d.x * d.x, d.y * d.y, d.z * d.z};
+    off_diagonal_ += factor * Vec3d{d.y * d.z, d.z * d.x, d.x * d.y};
+  }
+
+  __device__ void flush() {
+    if (quantity_ == Quantity::energy) {
+      offer(sums_, term_, energy_);
+    } else {
+#pragma unroll
+      for (int axis = 0; axis < 3; ++axis) {
+        offer(sums_, MeasuredTerms::virial_sums * term_ + axis, diagonal_[axis]);
+        offer(sums_, MeasuredTerms::virial_sums * term_ + 3 + axis, off_diagonal_[axis]);
+      }
+    }
+    energy_ = 0;
+    diagonal_ = off_diagonal_ = {};
+  }
+
+ private:
+  Quantity quantity_;
+  ExactSums::View const& sums_;
+  std::size_t term_ = 0;
+  double energy_ = 0;
+  Vec3d diagonal_, off_diagonal_;
+};
+
+/// A pair counts where its lower index is.
+__device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& terms, Row const& row,
+                              Viewpoint<double> const& view, Tally& tally) {
+  auto const molecule = [&](Index i) {
+    return state.columns.molecule ? state.columns.molecule(state.sorted.home[i]) : 0;
+  };
+  int const own_molecule = molecule(row.own());
+  row.for_each_neighbor(view, [&](Neighbor<double> const& other, Index j) {
+    if (j <= row.own()) return;
+    Pairs const& pairs = state.pairs;
+    PairEntry const entry = pairs.entries[view.type_class() * pairs.classes + other.type_class];
+    double const r = sqrt(norm2(other.separation));
+    if (r >= entry.range) return;
+    Radial<double> const value = evaluate(pairs, entry, r);
+    std::size_t const offset = Measurement::pair_offset(view.type_class(), other.type_class,
+                                                        molecule(j) == own_molecule);
+    tally.add(terms.first_pair + offset, value.energy, force_over_r(value, r), other.separation);
+  });
+}
+
+/// A bond counts where its holder is.
+__device__ void measure_bonds(DeviceState const& state, Step now, MeasuredTerms const& terms,
+                              Row const& row, Viewpoint<double> const& view, Tally& tally) {
+  auto const separate = [&](Index j) { return view(j).separation; };
+  row.for_each_bond(separate, [&](Vec3d const& separation, BondEnd end, int place) {
+    if (!end.is_held()) return;
+    auto const bond = evaluate(state.bonds, end, sqrt(norm2(separation)));
+    tally.add(terms.first_bond + end.slot(), bond.energy, bond.force_over_r, separation);
+    if (bond.broken || (bond.collapsed && terms.quantity == Quantity::virial)) {
+      report_bond(state, now, row.own(), end, place, bond.broken);
+    }
+  });
+}
+
+__global__ __launch_bounds__(block_size) void measure(__grid_constant__ DeviceState const state,
+                                                      Step now, MeasuredTerms terms,
+                                                      __grid_constant__ ExactSums::View const sums) {
+  wait_for_previous_kernel();
+  if (thread_index() >= state.size) return;
+  Index const i = thread_index();
+  int const side = state.control->side(now);
+  Row const row(state.lists, i);
+  Viewpoint<double> const view(state, side, i);
+  Tally tally(terms.quantity, sums);
+
+  Vec3d const velocity = state.sorted.velocity[side].vector(i);
+  double const mass = state.columns.mass.value_or(state.sorted.home[i], 1);
+  tally.add(Measurement::kinetic_term, 0.5 * mass * norm2(velocity), mass, velocity);
+  measure_pairs(state, terms, row, view, tally);
+  measure_bonds(state, now, terms, row, view, tally);
+  tally.flush();
+}
+
+}  // namespace
+
+void launch_measure(Launcher const& launcher, DeviceState const& state, Step now,
+                    MeasuredTerms const& terms, ExactSums::View const& sums) {
+  launch(launcher, {blocks_for(state.size)}, measure, state, now, terms, sums);
+}
+
+}  // namespace doppio::cuda

@@ -1,0 +1,78 @@
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/list_build.cuh"
+#include "cuda/kernels/sort.cuh"
+
+namespace doppio::cuda {
+namespace {
+
+constexpr int blocks_per_multiprocessor = 4;
+
+/// Blocks take further work as they finish, since some parts of a system are denser than others.
+__device__ void build_lists(DeviceState const& state, Step now, int side) {
+  __shared__ unsigned taken;
+  for (unsigned block = blockIdx.x; block * block_size < state.size; block = taken) {
+    __syncthreads();
+    if (threadIdx.x == 0) taken = atomicAdd(&state.control->blocks_taken, 1);
+    build_slab(state, now, side, block * block_size + threadIdx.x);
+    __syncthreads();
+  }
+}
+
+/// All blocks must decide alike whether to go on. So what they decide by is changed only behind a
+/// barrier, or in a way that leaves the decision as it is.
+__global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild(
+    __grid_constant__ DeviceState const state, When when, bool after_move) {
+  wait_for_previous_kernel();
+  Control& control = *state.control;
+  Step const now = control.step(when);
+  bool const leads = thread_index() == 0;
+  if (now > control.last_step) return;
+
+  Motion const& motion = state.motion;
+  if (after_move && motion.descends && motion.descent.f_max > 0 && control.unsettled_at != now) {
+    if (leads) {
+      control.converged = true;
+      control.last_step = now - 1;
+    }
+    return;
+  }
+  if (control.stale_at != now && now - control.built_at < state.lists.longest_life) return;
+
+  int const side = control.side(now);
+  if (leads) {
+    control.list_chunks = 0;
+    control.blocks_taken = gridDim.x;
+  }
+  sort_particles(state, now, side);
+  if (leads) {
+    ++control.builds;
+    control.built_at = now;
+    control.stale_at = never;
+  }
+  build_lists(state, now, side ^ 1);
+}
+
+}  // namespace
+
+Launcher::Launcher(gpu::Probe const& device) {
+  cudaFuncAttributes attributes{};
+  cudaError_t const status = cudaFuncGetAttributes(&attributes, rebuild);
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+    gpu::fail_unsupported(device);
+  }
+  gpu::check(status, "loading the kernels");
+  // Code that was compiled for an older architecture would not wait for the previous kernel.
+  overlaps = attributes.ptxVersion >= 90;
+
+  int blocks = 0;
+  gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, rebuild, block_size, 0),
+             "sizing a launch");
+  resident_blocks = std::min(blocks, blocks_per_multiprocessor) * device.multiprocessors;
+}
+
+void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when, bool after_move) {
+  int const blocks = std::min(blocks_for(state.size), launcher.resident_blocks);
+  launch(launcher, {.blocks = blocks, .cooperative = true}, rebuild, state, when, after_move);
+}
+
+}  // namespace doppio::cuda

@@ -1,0 +1,103 @@
+#include "cuda/kernels/bond_forces.cuh"
+#include "cuda/kernels/integration.cuh"
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/pair_forces.cuh"
+
+namespace doppio::cuda {
+namespace {
+
+#ifndef STEP_BLOCKS
+#define STEP_BLOCKS 4
+#endif
+/// Bounds the registers. The gathers need many warps to hide their latency.
+template <class Real> constexpr int blocks_per_multiprocessor = sizeof(Real) == 4 ? STEP_BLOCKS : 3;
+
+template <class Real, PairForm form>
+__device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now, int side,
+                                                        Row const& row, Viewpoint<Real> const& view) {
+  Vec3<Real> const of_pairs = pair_force<Real, form>(state.pairs, row, view);
+  return of_pairs + bond_force(state, now, side, row, view);
+}
+
+/// For an overlap whose force is beyond the range of float. A force cap makes that legitimate.
+__device__ __noinline__ Vec3d interaction_force_in_double(DeviceState const& state, Step now,
+                                                          int side, Index i) {
+  return interaction_force<double, PairForm::general>(state, now, side, Row(state.lists, i),
+                                                      Viewpoint<double>(state, side, i));
+}
+
+template <class Real, PairForm form>
+__global__ __launch_bounds__(block_size, blocks_per_multiprocessor<Real>) void step(
+    __grid_constant__ DeviceState const state, When when, Ending ending) {
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  if (thread_index() >= state.size) return;
+  Index const i = thread_index();
+  Row const row(state.lists, i);
+  Control const& control = *state.control;
+  Step const now = control.step(when);
+  int const side = control.side(now);
+  Step const last_touched = ending == Ending::start_another ? now + 1 : now;
+  if (last_touched > control.last_step) return;
+
+  Viewpoint<Real> const view(state, side, i);
+  Vec3<Real> const sum = interaction_force<Real, form>(state, now, side, row, view);
+  Vec3d force = converted<double>(sum);
+  if constexpr (std::is_same_v<Real, float>) {
+    if (!isfinite(sum.x + sum.y + sum.z)) force = interaction_force_in_double(state, now, side, i);
+  }
+
+  Mover mover(state, now, side, i);
+  force = mover.total_force(force);
+  // Steepest descent may converge with the next move, and then keeps this force.
+  if (ending != Ending::start_another || state.motion.descends) {
+    state.columns.force.set(mover.home(), force);
+  }
+  if (ending == Ending::store_force) return;
+  mover.kick(force);
+  if (ending == Ending::finish_step) {
+    mover.store_velocity();
+  } else {
+    mover.move_on(force, view.type_class());
+  }
+}
+
+__global__ void move(__grid_constant__ DeviceState const state, Step from) {
+  wait_for_previous_kernel();
+  if (thread_index() >= state.size) return;
+  Index const i = thread_index();
+  int const side = state.control->side(from);
+  Mover mover(state, from, side, i);
+  mover.move_on(state.columns.force.vector(mover.home()), state.lists.compact[side][i].w);
+}
+
+__global__ void start_graph(Control* control, Step step) {
+  wait_for_previous_kernel();
+  if (threadIdx.x == 0) control->graph_start = step;
+}
+
+template <class Real> auto* step_kernel(PairForm form) {
+  if (form == PairForm::uniform) return step<Real, PairForm::uniform>;
+  if (form == PairForm::twelve_six) return step<Real, PairForm::twelve_six>;
+  return step<Real, PairForm::general>;
+}
+
+}  // namespace
+
+void launch_move(Launcher const& launcher, DeviceState const& state, Step from) {
+  launch(launcher, {blocks_for(state.size)}, move, state, from);
+}
+
+void launch_step(Launcher const& launcher, DeviceState const& state, Precision precision, When when,
+                 Ending ending) {
+  PairForm const form = state.pairs.form;
+  auto* const kernel =
+      precision == Precision::mixed ? step_kernel<float>(form) : step_kernel<double>(form);
+  launch(launcher, {blocks_for(state.size)}, kernel, state, when, ending);
+}
+
+void launch_graph_start(Launcher const& launcher, Control* control, Step step) {
+  launch(launcher, {1}, start_graph, control, step);
+}
+
+}  // namespace doppio::cuda
