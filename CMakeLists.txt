@@ -41,7 +41,11 @@ if(with_cuda)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90 CACHE STRING "GPUs to build for")
   endif()
+  set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
+  # CMake knows this flag from 3.25.2 on, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   find_package(CUDAToolkit 12.3 REQUIRED)
 endif()
 

@@ -55,7 +55,9 @@ struct Control {
   unsigned blocks_taken = 0;           ///< of the work of a list build
   bool converged = false;
 
-  DOPPIO_PORTABLE Step step(When when) const { return when.step + (when.in_graph ? graph_start : 0); }
+  DOPPIO_PORTABLE Step step(When when) const {
+    return when.step + (when.in_graph ? graph_start : 0);
+  }
 
   /// Positions and velocities have two sides. Each move and each sort writes to the other one.
   DOPPIO_PORTABLE int side(Step step) const { return static_cast<int>((step + builds) & 1); }

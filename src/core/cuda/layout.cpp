@@ -31,7 +31,9 @@ Vec3d choose_periods(Box const& box, Ranges const& ranges) {
 CellGrid choose_grid(Vec3d const& periods, std::size_t particles, double range) {
   Vec3i repeats{1, 1, 1};
   auto const extent = [&](int axis) { return periods[axis] / repeats[axis]; };
-  auto const ranges_along = [&](int axis) { return std::max(1.0, std::floor(extent(axis) / range)); };
+  auto const ranges_along = [&](int axis) {
+    return std::max(1.0, std::floor(extent(axis) / range));
+  };
   auto const cubes = [&] { return ranges_along(0) * ranges_along(1) * ranges_along(2); };
 
   auto const count = static_cast<double>(particles);

@@ -15,7 +15,7 @@ namespace doppio::cuda {
 /// doubles; between true neighbours the compact difference is still the right one.
 struct Lattice {
   Vec3d per_period;
-  Vec3<float> unit;       ///< the length of one count
+  Vec3<float> unit;        ///< the length of one count
   bool ambiguous = false;  ///< whether any period differs from a periodic edge
 
   bool operator==(Lattice const&) const = default;

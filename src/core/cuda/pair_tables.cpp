@@ -63,10 +63,10 @@ void PairTables::upload_potentials(gpu::Stream const& stream) {
   for (int a = 0; a < classes; ++a) {
     for (int b = a; b < classes; ++b) {
       PairMatrix::Entry const& entry = matrix_(a, b);
-      entries[a * side + b] = entries[b * side + a] = {
-          .range = entry.range,
-          .first = static_cast<int>(potentials.size()),
-          .count = static_cast<int>(entry.potentials.size())};
+      entries[a * side + b] =
+          entries[b * side + a] = {.range = entry.range,
+                                   .first = static_cast<int>(potentials.size()),
+                                   .count = static_cast<int>(entry.potentials.size())};
       for (PairPotential const& potential : entry.potentials) potentials.emplace_back(potential);
     }
   }

@@ -32,7 +32,8 @@ ColumnView<double> ParticleMirror::sorted(ColumnId column, int side) const {
 template <class T> void ParticleMirror::upload(Column<T> column) {
   bool const exists = particles_.has(column.id);
   by_home_[column.id].resize(exists ? column.info().width * stride_ * sizeof(T) : 0);
-  if (exists) copy_column(launcher_.stream, column, size_, by_home(column), particles_.read(column));
+  if (exists)
+    copy_column(launcher_.stream, column, size_, by_home(column), particles_.read(column));
 }
 
 void ParticleMirror::update() {

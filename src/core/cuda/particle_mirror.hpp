@@ -31,7 +31,9 @@ class ParticleMirror final : public ColumnSource {
   void download(ColumnId column, void* destination, std::size_t stride) override;
 
  private:
-  bool is_stale(ColumnId column) const { return current_at_[column] != particles_.revision(column); }
+  bool is_stale(ColumnId column) const {
+    return current_at_[column] != particles_.revision(column);
+  }
   void start_in_home_order();
   template <class T> void upload(Column<T> column);
   template <class T> ColumnView<T> by_home(Column<T> column) const;

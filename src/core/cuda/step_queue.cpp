@@ -39,7 +39,8 @@ void StepQueue::write_control(Control const& control) {
   launcher_.stream.copy(control_.data(), &control, sizeof(Control));
 }
 
-Step StepQueue::enqueue(DeviceState const& state, Step next, Step last, Interrupt const& interrupt) {
+Step StepQueue::enqueue(DeviceState const& state, Step next, Step last,
+                        Interrupt const& interrupt) {
   auto looked_at = std::chrono::steady_clock::now();
   for (std::size_t batch = 0; next < last; ++batch) {
     Step const count = std::min(batch_size_, last - next);

@@ -4,9 +4,7 @@ target_compile_definitions(doppio_core PRIVATE DOPPIO_WITH_CUDA)
 # The static runtime opens the driver at the first call, so the library loads on any machine.
 target_link_libraries(doppio_core PRIVATE CUDA::cudart_static)
 
-# CMake 3.25 knows no C++20 flag for nvcc.
-set_target_properties(doppio_core PROPERTIES CUDA_STANDARD_REQUIRED OFF CUDA_STANDARD 17)
-set(nvcc_options -std=c++20 --prec-div=false --prec-sqrt=false
+set(nvcc_options --prec-div=false --prec-sqrt=false
                  -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
                  $<$<BOOL:${DOPPIO_WERROR}>:--Werror=all-warnings>)
 target_compile_options(doppio_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

@@ -19,8 +19,8 @@ bool gpu_available() {
 #endif
 }
 
-std::unique_ptr<Engine> make_engine(Acceleration acceleration, [[maybe_unused]] MathMode math_mode, State& state,
-                                    Communicator const& ranks) {
+std::unique_ptr<Engine> make_engine(Acceleration acceleration, [[maybe_unused]] MathMode math_mode,
+                                    State& state, Communicator const& ranks) {
   if (acceleration == Acceleration::gpu_cuda) {
 #ifdef DOPPIO_WITH_CUDA
     return cuda::make_engine(state, ranks,

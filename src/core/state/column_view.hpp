@@ -17,8 +17,12 @@ template <class T> struct ColumnView {
   std::size_t stride = 0;
 
   DOPPIO_PORTABLE explicit operator bool() const { return data != nullptr; }
-  // NOLINTNEXTLINE(google-explicit-constructor): adds const, as a pointer does
-  DOPPIO_PORTABLE operator ColumnView<T const>() const { return {data, stride}; }
+  /// Adds const, as a pointer does.
+  template <class Const>
+    requires std::is_same_v<Const, T const>
+  DOPPIO_PORTABLE operator ColumnView<Const>() const {
+    return {data, stride};
+  }
 
   DOPPIO_PORTABLE T* component(int axis) const { return data + axis * stride; }
   DOPPIO_PORTABLE T& operator()(std::size_t i, int axis = 0) const { return component(axis)[i]; }

@@ -21,7 +21,9 @@ __device__ inline uint4 to_compact(Lattice const& lattice, Vec3d const& position
 
 /// From b to a.
 __device__ inline Vec3<float> separation(Lattice const& lattice, uint4 a, uint4 b) {
-  auto const counts = [](unsigned difference) { return __int2float_rn(static_cast<int>(difference)); };
+  auto const counts = [](unsigned difference) {
+    return __int2float_rn(static_cast<int>(difference));
+  };
   return {lattice.unit.x * counts(a.x - b.x), lattice.unit.y * counts(a.y - b.y),
           lattice.unit.z * counts(a.z - b.z)};
 }
@@ -30,7 +32,8 @@ __device__ inline Vec3<float> separation(Lattice const& lattice, uint4 a, uint4 
 __device__ inline Vec3d separation(DeviceState const& state, Vec3d const& a, Vec3d const& b) {
   Vec3d difference = a - b;
   for (int axis = 0; axis < 3; ++axis) {
-    double const turns = fma(difference[axis], state.per_edge[axis], integer_rounder) - integer_rounder;
+    double const turns =
+        fma(difference[axis], state.per_edge[axis], integer_rounder) - integer_rounder;
     difference[axis] = fma(-turns, state.box.edges[axis], difference[axis]);
   }
   return difference;

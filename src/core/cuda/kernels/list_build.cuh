@@ -28,7 +28,8 @@ __device__ inline Slab allocate_slab(Control& control, int bonds, int neighbors)
   return slab;
 }
 
-__device__ inline void write_bonds(DeviceState const& state, Row const& row, Index first, int count) {
+__device__ inline void write_bonds(DeviceState const& state, Row const& row, Index first,
+                                   int count) {
   auto const sorted_end = [&](int place) {
     if (place >= count) return BondEnd{row.own(), 0};
     BondEnd const end = state.bonds.ends[first + place];

@@ -73,8 +73,8 @@ __device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& ter
     double const r = sqrt(norm2(other.separation));
     if (r >= entry.range) return;
     Radial<double> const value = evaluate(pairs, entry, r);
-    std::size_t const offset = Measurement::pair_offset(view.type_class(), other.type_class,
-                                                        molecule(j) == own_molecule);
+    std::size_t const offset =
+        Measurement::pair_offset(view.type_class(), other.type_class, molecule(j) == own_molecule);
     tally.add(terms.first_pair + offset, value.energy, force_over_r(value, r), other.separation);
   });
 }
@@ -93,9 +93,9 @@ __device__ void measure_bonds(DeviceState const& state, Step now, MeasuredTerms 
   });
 }
 
-__global__ __launch_bounds__(block_size) void measure(__grid_constant__ DeviceState const state,
-                                                      Step now, MeasuredTerms terms,
-                                                      __grid_constant__ ExactSums::View const sums) {
+__global__ __launch_bounds__(block_size) void measure(
+    __grid_constant__ DeviceState const state, Step now, MeasuredTerms terms,
+    __grid_constant__ ExactSums::View const sums) {
   wait_for_previous_kernel();
   if (thread_index() >= state.size) return;
   Index const i = thread_index();

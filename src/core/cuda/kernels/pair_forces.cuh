@@ -55,9 +55,9 @@ __device__ __forceinline__ Vec3<Real> pair_force(Pairs const& pairs, Row const& 
       if (j == row.own() || r >= Real(entry.range)) return;
       force += force_over_r(evaluate(pairs, entry, r), r) * other.separation;
     } else {
-      TwelveSixForce<Real> const terms = form == PairForm::uniform
-                                             ? fused<Real>(pairs).uniform
-                                             : fused<Real>(pairs).table[first_entry + other.type_class];
+      TwelveSixForce<Real> const terms =
+          form == PairForm::uniform ? fused<Real>(pairs).uniform
+                                    : fused<Real>(pairs).table[first_entry + other.type_class];
       Real const factor = TwelveSix::force_over_r(terms.stiffness, terms.sigma2 * reciprocal(r2));
       bool const acts = (j != row.own()) & (r2 < terms.cutoff2) & (r2 > terms.inner2);
       if (acts) force += factor * other.separation;

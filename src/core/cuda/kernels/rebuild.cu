@@ -70,7 +70,8 @@ Launcher::Launcher(gpu::Probe const& device) {
   resident_blocks = std::min(blocks, blocks_per_multiprocessor) * device.multiprocessors;
 }
 
-void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when, bool after_move) {
+void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when,
+                    bool after_move) {
   int const blocks = std::min(blocks_for(state.size), launcher.resident_blocks);
   launch(launcher, {.blocks = blocks, .cooperative = true}, rebuild, state, when, after_move);
 }

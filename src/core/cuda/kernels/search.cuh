@@ -118,7 +118,8 @@ class Search {
     unsigned mask = 0;
     while (hits.mask != 0) {
       Index const j = hits.take();
-      if (is_within_own_range(j) && is_truly_near(j) && !is_excluded(j)) mask |= 1U << (hits.last - j);
+      if (is_within_own_range(j) && is_truly_near(j) && !is_excluded(j))
+        mask |= 1U << (hits.last - j);
     }
     return mask;
   }

@@ -53,7 +53,8 @@ __device__ inline void count_cells(DeviceState const& state, Step now, int side)
   for_each_in_grid(state.size, [&](Index i) {
     Index const home = state.sorted.home[i];
     ParticleId const id = state.columns.id(home);
-    auto const place = locate(grid, to_compact(state.layout.lattice, fold(state, now, side, i, home), 0));
+    auto const place =
+        locate(grid, to_compact(state.layout.lattice, fold(state, now, side, i, home), 0));
     int const cell = first_cell_of_row(grid, place.y.cell, place.z.cell) + place.x.cell;
     sort.tickets[i] = {cell, atomicAdd(sort.cell_count + cell, 1), home, id};
 

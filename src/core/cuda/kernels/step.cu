@@ -6,15 +6,13 @@
 namespace doppio::cuda {
 namespace {
 
-#ifndef STEP_BLOCKS
-#define STEP_BLOCKS 4
-#endif
 /// Bounds the registers. The gathers need many warps to hide their latency.
-template <class Real> constexpr int blocks_per_multiprocessor = sizeof(Real) == 4 ? STEP_BLOCKS : 3;
+template <class Real> constexpr int blocks_per_multiprocessor = sizeof(Real) == 4 ? 4 : 3;
 
 template <class Real, PairForm form>
-__device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now, int side,
-                                                        Row const& row, Viewpoint<Real> const& view) {
+__device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now,
+                                                        int side, Row const& row,
+                                                        Viewpoint<Real> const& view) {
   Vec3<Real> const of_pairs = pair_force<Real, form>(state.pairs, row, view);
   return of_pairs + bond_force(state, now, side, row, view);
 }
