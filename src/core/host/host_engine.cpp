@@ -201,7 +201,7 @@ void HostEngine::rebuild_pair_list(DomainGrid const& grid) {
   skin_ = usable_skin(state_, loops_.pairs->preferred_skin(cutoff, count / state_.box->volume()));
   double const range = cutoff + skin_;
 
-  particles.keep(loops_.pairs->spatial_order(particles, range));
+  particles.keep(loops_.pairs->spatial_order(particles, matrix_, range));
   halo_.connect(particles, half_shell_routes(particles, grid, {range, range, range}), ranks_);
   ranks_.fail_together([&] { loops_.pairs->build(particles, halo_.particles(), matrix_, skin_); });
 }

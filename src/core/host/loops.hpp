@@ -23,16 +23,16 @@ class PairLoop {
   /// `density` is that of the whole box. The same input must give the same skin.
   virtual double preferred_skin(double cutoff, double density) const = 0;
 
-  /// The order, which depends on positions and ids alone, to give the particles before `build`.
-  virtual std::vector<Index> spatial_order(Particles const& owned, double range) = 0;
+  /// The order, which does not depend on the present one, to give the particles before `build`.
+  virtual std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix, double range) = 0;
 
   /// Lists every pair that can come within range while no particle moves more than half the skin,
   /// apart from excluded pairs. `matrix` lasts until the next build.
   virtual void build(Particles const& owned, Particles const& halo, PairMatrix const& matrix,
                      double skin) = 0;
 
-  /// The farthest that an owned particle is from its place at the build. Either this or `build`
-  /// is called between a change of positions and the next two methods.
+  /// The farthest that an owned particle is from its place at the build; inert ones need not count.
+  /// Either this or `build` is called between a change of positions and the next two methods.
   virtual double track(Particles const& owned) = 0;
 
   /// Overwrites the forces of the owned particles and of the halo. `farthest` is the maximum of

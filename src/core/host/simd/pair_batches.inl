@@ -1,0 +1,99 @@
+// The general way through the list: it picks the single pairs that are in range, and evaluates them
+// in batches, in double. A potential adds one small loop here, whatever the precision of the list.
+
+template <class Formula> void add_potential(Formula const formula, double const* distances, Batch& batch) {
+  using Pack = packed::Pack<double>;
+  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
+    Pack const r(load(distances + k));
+    auto const in_range = hn::And(r < Pack(formula.range()), batch.used_at(k));
+    auto const [energy, force] = formula(r);
+    store(load(&batch.energy[k]) + hn::IfThenElseZero(in_range, energy.values), &batch.energy[k]);
+    store(load(&batch.factor[k]) + hn::IfThenElseZero(in_range, force.values), &batch.factor[k]);
+  }
+}
+
+inline void evaluate(PairMatrix::Entry const& entry, Batch& batch) {
+  HWY_ALIGN Batch::Values distances;
+  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
+    store(hn::Sqrt(squared_length(batch.separations_at(k))), &distances[k]);
+    store(splat(0.0), &batch.energy[k]);
+    store(splat(0.0), &batch.factor[k]);
+  }
+  for (PairPotential const& potential : entry.potentials) {
+    packed::visit_twin<packed::PairPotential>(potential, [&](auto const& formula) DOPPIO_INLINED {
+      add_potential(formula, distances.data(), batch);
+    });
+  }
+  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
+    auto const force = load(&batch.factor[k]);
+    store(hn::IfThenZeroElse(force == splat(0.0), force / load(&distances[k])), &batch.factor[k]);
+  }
+}
+
+/// Calls `visit(group, pairs, batch)` for each evaluated batch.
+template <class Visit>
+void for_each_batch(SlotPairs const& unsorted, PairGroups& groups, PairMatrix const& matrix,
+                    Visit const& visit) {
+  auto const sites = groups.sites();
+  Batch batch;
+  for (auto const& group : groups.sort(unsorted)) {
+    auto const& entry = matrix(group.class_a, group.class_b);
+    if (entry.potentials.empty()) continue;
+    for (std::size_t begin = 0; begin < group.pairs.size(); begin += Batch::capacity) {
+      auto const pairs =
+          group.pairs.part(begin, std::min(Batch::capacity, group.pairs.size() - begin));
+      batch.fill(pairs.size(), [&](std::size_t k) {
+        return sites[pairs.first[k]].position - sites[pairs.second[k]].position;
+      });
+      evaluate(entry, batch);
+      visit(group, pairs, batch);
+    }
+  }
+}
+
+/// Picks the pairs that are within a cutoff, and those that rounding leaves in doubt.
+template <class Real> class PairPicker {
+  using Shape = Tile<Real>;
+
+ public:
+  /// Advances `masks` past the rows. The result lasts until the next call.
+  SlotPairs operator()(LiveRows const live, ClusterList::Mask const*& masks,
+                       ClusterLayout const& layout, ClusterCopies<Real> const& copies,
+                       double cutoff) {
+    hn::Rebind<Index, Tag<Real>> const d;
+    double const limit = (cutoff + 1e-6 * layout.range()) / length_unit<Real>(layout);
+    auto const limit2 = splat(static_cast<Real>(limit * limit));
+    auto const lane = hn::Iota(d, 0);
+    auto const in_row = hn::ShiftRight<Shape::block_size / 2>(lane);
+    auto const in_block = lane & hn::Set(d, Shape::block_size - 1);
+
+    first_.resize(live.entries.size() * cluster_size * Shape::block_size);
+    second_.resize(first_.size());
+    Index* const first = first_.data();
+    Index* const second = second_.data();
+    std::size_t count = 0;
+    TileReader<Real> reader(copies.coordinates(), masks);
+    Index row = 0;
+    unsigned particles = 0;  // the bits of the row's slots, since two dummies can be close
+    for (ClusterList::Entry const entry : live.entries) {
+      Index const block = entry & live.block_bits;
+      if ((entry & ClusterList::opens_row) != 0) {
+        row = block / Shape::blocks_per_cluster;
+        particles = (1U << (layout.size_of(row) * Shape::block_size)) - 1;
+      }
+      Shape const tile = reader.read(entry, block);
+      for (int part = 0; part < Shape::parts; ++part) {
+        auto const near = mask_from_bits(d, bits_of_mask(Tag<Real>(), tile.value[part] < limit2) &
+                                                (particles >> (part * lanes<Real>)));
+        append(d, in_row + hn::Set(d, row * cluster_size + part * Shape::height), near,
+               first + count);
+        count += append(d, in_block + hn::Set(d, block * Shape::block_size), near, second + count);
+      }
+    }
+    masks = reader.next_mask();
+    return {{first, count}, {second, count}};
+  }
+
+ private:
+  AlignedArray<Index> first_, second_;
+};

@@ -1,0 +1,150 @@
+#include "host/simd/targets.hpp"
+
+#include "engine/engine.hpp"
+#include "host/loops.hpp"
+#include "host/simd/cluster_layout.hpp"
+#include "host/simd/cluster_list.hpp"
+#include "host/simd/column_windows.hpp"
+#include "host/simd/pair_groups.hpp"
+#include "host/simd/twelve_six_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <optional>
+#include <variant>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "host/simd/pair_loop.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#if DOPPIO_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace doppio::host::HWY_NAMESPACE {
+
+#include "host/simd/vectors.inl"
+
+#include "host/simd/batch.inl"
+#include "host/simd/packed_formulas.inl"
+#include "host/simd/tiles.inl"
+
+#include "host/simd/cluster_copies.inl"
+#include "host/simd/cluster_search.inl"
+#include "host/simd/fused_forces.inl"
+#include "host/simd/gap_filter.inl"
+#include "host/simd/pair_batches.inl"
+
+/// A half list of cluster pairs, built with a wide skin and filtered in every step.
+template <class Real> class ClusterPairLoop final : public PairLoop {
+ public:
+  /// Balances builds against tiles. The more neighbours a particle has, the more a skin costs.
+  double preferred_skin(double cutoff, double density) const override {
+    double const spacings_per_cutoff = cutoff * std::cbrt(density);
+    return cutoff * std::clamp(std::pow(spacings_per_cutoff, -1.75), 0.05, 1.0);
+  }
+
+  std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,
+                                   double range) override {
+    return layout_.sort(owned, matrix, range);
+  }
+
+  void build(Particles const& owned, Particles const& halo, PairMatrix const& matrix,
+             double /*skin*/) override {
+    matrix_ = &matrix;
+    layout_.arrange(owned, halo, matrix);
+    copies_.reset();
+    search_(layout_, matrix.longest_range(), list_);
+    list_.add_masks(layout_, owned, halo);
+    table_.reset();
+    if (TwelveSixTable<Real>::can_hold(matrix)) table_.emplace(matrix, length_unit<Real>(layout_));
+  }
+
+  double track(Particles const& owned) override { return copies_.follow_owned(owned); }
+
+  void set_forces(Particles& owned, Ghosts& halo, double farthest) override {
+    copies_.follow_ghosts(halo.particles());
+    if (table_) {
+      add_fused(*table_, farthest);
+      bool const finite = copies_.hand_over_forces(owned, halo, table_->force_unit());
+      // Float overflows for overlaps whose force is finite in double, and can then be capped.
+      if (finite || std::is_same_v<Real, double>) return;
+    }
+    set_batched(owned, halo, farthest);
+  }
+
+  void measure(Particles const& owned, Particles const& halo, double farthest,
+               Measurement& measurement) override {
+    copies_.follow_ghosts(halo);
+    groups_.load(layout_, owned, halo, *matrix_, true);
+    visit_batches(farthest, [&](auto const& group, SlotPairs const&, Batch const& batch) {
+      batch.add_to(measurement,
+                   measurement.pair_term(group.class_a, group.class_b, group.same_molecule));
+    });
+  }
+
+ private:
+  void add_fused(TwelveSixTable<Real> const& table, double farthest) {
+    auto const* masks = list_.masks.data();
+    bool const is_uniform = table.is_uniform();
+    typename ParametersByClass<Real>::Scratch scratch;
+    filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) HWY_ATTR {
+      if (is_uniform) {
+        masks = add_fused_forces(live, masks, UniformParameters<Real>(table), copies_);
+      } else {
+        ParametersByClass<Real> const source(table, layout_.classes(), scratch);
+        masks = add_fused_forces(live, masks, source, copies_);
+      }
+    });
+  }
+
+  void set_batched(Particles& owned, Ghosts& halo, double farthest) {
+    groups_.load(layout_, owned, halo.particles(), *matrix_, false);
+    sums_.assign(groups_.sites().size(), {});
+    visit_batches(farthest, [&](auto const&, SlotPairs const& pairs, Batch const& batch) {
+      for (std::size_t k = 0; k < pairs.size(); ++k) {
+        Vec3d const force = batch.force(k);
+        sums_[pairs.first[k]] += force;
+        sums_[pairs.second[k]] -= force;
+      }
+    });
+    auto const on_owned = owned.write(column::force);
+    auto const on_ghosts = halo.forces();
+    auto const ghost_slots = layout_.ghost_slots();
+    for (std::size_t i = 0; i < owned.size(); ++i) on_owned.set(i, sums_[layout_.slots()[i]]);
+    for (std::size_t g = 0; g < ghost_slots.size(); ++g) on_ghosts.set(g, sums_[ghost_slots[g]]);
+  }
+
+  template <class Visit> void visit_batches(double farthest, Visit const& visit) {
+    auto const* masks = list_.masks.data();
+    filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) {
+      auto const pairs = pick_(live, masks, layout_, copies_, matrix_->longest_range());
+      for_each_batch(pairs, groups_, *matrix_, visit);
+    });
+  }
+
+  PairMatrix const* matrix_ = nullptr;
+  ClusterLayout layout_;
+  ClusterCopies<Real> copies_{layout_};
+  ClusterSearch<Tile<Real>::block_size> search_;
+  ClusterList list_;
+  GapFilter filter_;
+
+  std::optional<TwelveSixTable<Real>> table_;  ///< if the potentials can be fused
+
+  PairPicker<Real> pick_;
+  PairGroups groups_;
+  std::vector<Vec3d> sums_;  ///< by slot
+};
+
+std::unique_ptr<PairLoop> make_pair_loop(Precision precision) {
+  if (precision == Precision::mixed) return std::make_unique<ClusterPairLoop<float>>();
+  return std::make_unique<ClusterPairLoop<double>>();
+}
+
+}  // namespace doppio::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

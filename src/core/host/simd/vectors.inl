@@ -1,0 +1,80 @@
+// The vector types of one target, and the few operations that Highway lacks.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T> using Tag = hn::ScalableTag<T>;
+template <class T> using Vector = hn::Vec<Tag<T>>;
+template <class T> using Xyz = std::array<T, 3>;
+
+template <class T> constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
+/// The lanes in 128 bits, which is the unit that shuffles are cheap in.
+template <class T> constexpr int lanes_per_block = 16 / sizeof(T);
+
+template <class T> HWY_INLINE Vector<T> splat(T value) { return hn::Set(Tag<T>(), value); }
+template <class T> HWY_INLINE Vector<T> load(T const* from) { return hn::LoadU(Tag<T>(), from); }
+template <class T> HWY_INLINE void store(Vector<T> values, T* to) {
+  hn::StoreU(values, Tag<T>(), to);
+}
+
+template <class V> HWY_INLINE V squared_length(Xyz<V> const& d) {
+  return hn::MulAdd(d[2], d[2], hn::MulAdd(d[1], d[1], d[0] * d[0]));
+}
+
+/// Writes the lanes to keep, then rubbish up to a whole vector, and returns how many it kept.
+/// It compresses in a register, since CompressStore is many times slower on Zen 4.
+template <class D>
+HWY_INLINE std::size_t append(D d, hn::Vec<D> values, hn::Mask<D> keep, hn::TFromD<D>* to) {
+  hn::StoreU(hn::Compress(values, keep), d, to);
+  return hn::CountTrue(d, keep);
+}
+
+/// A vector whose k-th block of 128 bits comes from `address(k)`.
+template <class D, class Address>
+HWY_INLINE hn::Vec<D> load_blocks(D d, Address const& address, int first = 0) {
+  constexpr int blocks = hn::MaxLanes(D()) / lanes_per_block<hn::TFromD<D>>;
+  if constexpr (blocks == 1) {
+    return hn::LoadU(d, address(first));
+  } else {
+    hn::Half<D> const half;
+    return hn::Combine(d, load_blocks(half, address, first + blocks / 2),
+                       load_blocks(half, address, first));
+  }
+}
+
+/// The sum of the vector's blocks of 128 bits.
+template <class V> HWY_INLINE auto sum_of_blocks(V v) {
+  if constexpr (sizeof(V) == 16) {
+    return v;
+  } else {
+    return sum_of_blocks(hn::LowerHalf(v) + hn::UpperHalf(hn::Half<hn::DFromV<V>>(), v));
+  }
+}
+
+template <std::size_t count, class V> HWY_INLINE auto first_lanes(V v) {
+  if constexpr (hn::MaxLanes(hn::DFromV<V>()) == count) {
+    return v;
+  } else {
+    return first_lanes<count>(hn::LowerHalf(v));
+  }
+}
+
+/// Lane k of the result is lane `source(k)` of v.
+template <class V, class Source> HWY_INLINE V permuted(V v, Source const& source) {
+  using T = hn::TFromV<V>;
+  std::array<hwy::MakeSigned<T>, lanes<T>> indices{};
+  HWY_UNROLL(16)
+  for (int k = 0; k < lanes<T>; ++k) indices[k] = source(k);
+  return hn::TableLookupLanes(v, hn::SetTableIndices(Tag<T>(), indices.data()));
+}
+
+/// Lane k is true if bit k is set.
+template <class D> HWY_INLINE hn::Mask<D> mask_from_bits(D d, std::uint64_t bits) {
+  auto const bytes = std::bit_cast<std::array<std::uint8_t, 8>>(bits);
+  return hn::LoadMaskBits(d, bytes.data());
+}
+
+template <class D> HWY_INLINE std::uint64_t bits_of_mask(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return std::bit_cast<std::uint64_t>(bytes);
+}
