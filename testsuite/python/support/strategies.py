@@ -73,7 +73,9 @@ def pairs_within(model, distance):
 
 
 def add_bonds(model, reach, rng):
-    model.bond_types = [fene(20.0, 0.9, 0.8), harmonic(15.0, 1.1), harmonic(0.05, 0.0)]
+    # Stiffer springs across a huge box would tear the hub of a star from its FENE bonds.
+    spring = harmonic(0.5 / model.box.max(), 0.0)
+    model.bond_types = [fene(20.0, 0.9, 0.8), harmonic(15.0, 1.1), spring]
     if reach == "none":
         return
     for bond in FENE_BOND, HARMONIC_BOND:
@@ -91,7 +93,7 @@ def models(draw):
     count = draw(st.sampled_from(COUNTS))
     pos, box = draw(st.sampled_from([dense, clumped, dilute]))(count, rng)
     periodic = draw(st.just((True,) * 3) | st.tuples(*[st.booleans()] * 3))
-    if draw(st.booleans(), "far outside"):
+    if draw(st.booleans(), label="far outside"):
         images = max(1, int(2000 / box.max()))
         pos = pos + np.where(periodic, rng.integers(-images, images, pos.shape) * box, -777.0)
     types = draw(st.sampled_from([[0], [0, 1], [3], [0, 2, 17]]))
