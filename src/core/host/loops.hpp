@@ -24,7 +24,8 @@ class PairLoop {
   virtual double preferred_skin(double cutoff, double density) const = 0;
 
   /// The order, which does not depend on the present one, to give the particles before `build`.
-  virtual std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix, double range) = 0;
+  virtual std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,
+                                           double range) = 0;
 
   /// Lists every pair that can come within range while no particle moves more than half the skin,
   /// apart from excluded pairs. `matrix` lasts until the next build.

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "host/host_engine.hpp"
 #include "host/scalar/scalar_loops.hpp"
+#include "host/simd/simd_loops.hpp"
 
 #ifdef DOPPIO_WITH_CUDA
 #include "cuda/make_engine.hpp"
@@ -19,8 +20,8 @@ bool gpu_available() {
 #endif
 }
 
-std::unique_ptr<Engine> make_engine(Acceleration acceleration, [[maybe_unused]] MathMode math_mode,
-                                    State& state, Communicator const& ranks) {
+std::unique_ptr<Engine> make_engine(Acceleration acceleration, MathMode math_mode, State& state,
+                                    Communicator const& ranks) {
   if (acceleration == Acceleration::gpu_cuda) {
 #ifdef DOPPIO_WITH_CUDA
     return cuda::make_engine(state, ranks,
@@ -29,7 +30,10 @@ std::unique_ptr<Engine> make_engine(Acceleration acceleration, [[maybe_unused]] 
     fail(ErrorKind::gpu, "CUDA error: this build of Doppio has no CUDA support");
 #endif
   }
-  return std::make_unique<host::HostEngine>(state, ranks, host::scalar_loops());
+  Precision const precision = math_mode == MathMode::mixed ? Precision::mixed : Precision::fp64;
+  return std::make_unique<host::HostEngine>(
+      state, ranks,
+      acceleration == Acceleration::none ? host::scalar_loops() : host::simd_loops(precision));
 }
 
 }  // namespace doppio

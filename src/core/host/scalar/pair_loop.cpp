@@ -36,7 +36,8 @@ double ScalarPairLoop::preferred_skin(double cutoff, double /*density*/) const {
   return 0.25 * cutoff;
 }
 
-std::vector<Index> ScalarPairLoop::spatial_order(Particles const& owned, PairMatrix const& /*matrix*/, double range) {
+std::vector<Index> ScalarPairLoop::spatial_order(Particles const& owned,
+                                                 PairMatrix const& /*matrix*/, double range) {
   auto const position = owned.read(column::position);
   auto const id = owned.read(column::id);
   std::vector<std::pair<CellGrid::Cell, ParticleId>> keys(owned.size());

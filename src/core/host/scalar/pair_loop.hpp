@@ -11,7 +11,8 @@ namespace doppio::host {
 class ScalarPairLoop final : public PairLoop {
  public:
   double preferred_skin(double cutoff, double density) const override;
-  std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix, double range) override;
+  std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,
+                                   double range) override;
   void build(Particles const& owned, Particles const& halo, PairMatrix const& matrix,
              double skin) override;
   double track(Particles const& owned) override;

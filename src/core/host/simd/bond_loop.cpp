@@ -132,9 +132,10 @@ class BatchedBondLoop final : public BondLoop {
           return own.vector(bonds[k].own) - other.vector(bonds[k].other);
         });
         take_minimum_images(*state.box, batch);
-        packed::visit_twin<packed::BondPotential>(
-            state.bond_table->entries()[group.slot].potential,
-            [&](auto const& formula) DOPPIO_INLINED { evaluate<wants_energy>(formula, batch, flaws); });
+        packed::visit_twin<packed::BondPotential>(state.bond_table->entries()[group.slot].potential,
+                                                  [&](auto const& formula) DOPPIO_INLINED {
+                                                    evaluate<wants_energy>(formula, batch, flaws);
+                                                  });
         for (auto const& [kind, place] : flaws) {
           faults.report(BondGroups::fault(kind, group, bonds[place], state, partners));
         }

@@ -10,7 +10,8 @@ void copy_built_positions(ClusterLayout const& layout,
   double const per_period = 1 / layout.period();
   double const* const from = layout.built_at()->front().data();
   auto* const to = coordinates.data()->front().data();
-  for (std::size_t k = 0, end = coordinates.size() * 3 * cluster_size; k < end; k += lanes<double>) {
+  for (std::size_t k = 0, end = coordinates.size() * 3 * cluster_size; k < end;
+       k += lanes<double>) {
     hn::StoreU(to_coordinates<Real>(Tag<double>(), load(from + k), per_period),
                hn::Rebind<Coordinate<Real>, Tag<double>>(), to + k);
   }

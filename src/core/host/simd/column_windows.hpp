@@ -15,7 +15,8 @@ struct Window {
   Index to_cluster;  ///< what turns these into clusters
 };
 
-/// Finds the stacks to search for each owned stack: itself, the owned ones after it, and all ghosts.
+/// Finds the stacks to search for each owned stack: itself, the owned ones after it, and all
+/// ghosts.
 class ColumnWindows {
  public:
   explicit ColumnWindows(ClusterLayout const& layout);

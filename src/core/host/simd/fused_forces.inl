@@ -36,7 +36,8 @@ template <class Real> class ParametersByClass {
 
   HWY_INLINE void open_row(std::size_t cluster) {
     std::array<typename TwelveSixTable<Real>::Record const*, cluster_size> rows{};
-    for (int i = 0; i < cluster_size; ++i) rows[i] = table_.row(classes_[cluster * cluster_size + i]);
+    for (int i = 0; i < cluster_size; ++i)
+      rows[i] = table_.row(classes_[cluster * cluster_size + i]);
     for (int other = 0, end = table_.classes(); other < end; ++other) {
       for (int part = 0; part < Shape::parts; ++part) {
         for (int k = 0; k < vectors_per_record; ++k) {
@@ -134,7 +135,7 @@ template <class Real, class Source> class FusedForces {
     for (int part = 0; part < Shape::parts; ++part) {
       auto const p = source_.at(block_of(entry), part);
       auto const r2 = tile.value[part];
-      auto const in_range = hn::And(r2 < p[Table::cutoff2], r2 > p[Table::inner2]);
+      auto const in_range = hn::And(r2<p[Table::cutoff2], r2> p[Table::inner2]);
       next.tile.value[part] = hn::IfThenElseZero(in_range, p[Table::sigma2] / r2);
       next.stiffness[part] = p[Table::stiffness];
     }

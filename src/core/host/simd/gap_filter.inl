@@ -26,7 +26,8 @@ class GapFilter {
     Entry const* const entries = list.entries.data();
     double const ticks_per_length = list.ticks_per_length;
     int const gap_shift = list.gap_shift;
-    auto const without_gap = splat(ClusterList::masked | ClusterList::opens_row | list.block_bits());
+    auto const without_gap =
+        splat(ClusterList::masked | ClusterList::opens_row | list.block_bits());
 
     live_.resize(starts[end] - starts[begin]);
     Entry* next = live_.data();

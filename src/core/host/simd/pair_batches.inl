@@ -1,7 +1,8 @@
 // The general way through the list: it picks the single pairs that are in range, and evaluates them
 // in batches, in double. A potential adds one small loop here, whatever the precision of the list.
 
-template <class Formula> void add_potential(Formula const formula, double const* distances, Batch& batch) {
+template <class Formula>
+void add_potential(Formula const formula, double const* distances, Batch& batch) {
   using Pack = packed::Pack<double>;
   for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
     Pack const r(load(distances + k));

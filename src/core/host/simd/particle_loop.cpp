@@ -77,9 +77,8 @@ class VectorParticleLoop final : public ScalarParticleLoop {
         (0.5 * limits::boxes_per_step / block.state.dynamics->time_step) * block.state.box->edges;
     for (std::size_t i = block.begin; i < block.end; i += width) {
       auto const v = along_free_axes(block, block.velocity, i);
-      auto const is_slow = [&](int axis) DOPPIO_INLINED {
-        return hn::Abs(v[axis]) < splat(fastest[axis]);
-      };
+      auto const is_slow = [&](int axis)
+                               DOPPIO_INLINED { return hn::Abs(v[axis]) < splat(fastest[axis]); };
       if (!all_fine(block, i, hn::And(is_slow(0), hn::And(is_slow(1), is_slow(2))))) {
         ScalarParticleLoop::drift(one_vector(shared, i), faults);
         continue;
@@ -109,7 +108,8 @@ class VectorParticleLoop final : public ScalarParticleLoop {
     Noise const noise(seed, NoiseStream::langevin_force, block.state.clock->langevin_counter);
     // Two vectors at once, since the rounds of one are a single chain.
     for (std::size_t first = block.begin; first < block.end; first += 2 * width) {
-      std::array const xi{uniform(noise, &block.id(first)), uniform(noise, &block.id(first + width))};
+      std::array const xi{uniform(noise, &block.id(first)),
+                          uniform(noise, &block.id(first + width))};
       for (std::size_t k = 0; k < 2; ++k) {
         std::size_t const i = first + k * width;
         for (int axis = 0; axis < 3; ++axis) {

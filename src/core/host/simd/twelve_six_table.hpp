@@ -53,7 +53,9 @@ template <class Real> class TwelveSixTable {
   int classes() const { return classes_; }
   Record const* row(std::size_t type_class) const { return &records_[type_class * classes_]; }
   /// Whether all pairs of classes have the same record.
-  bool is_uniform() const { return std::ranges::count(records_, records_[0]) == std::ssize(records_); }
+  bool is_uniform() const {
+    return std::ranges::count(records_, records_[0]) == std::ssize(records_);
+  }
   double force_unit() const { return force_unit_; }
 
  private:
