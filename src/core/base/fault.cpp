@@ -2,18 +2,37 @@
 
 #include "base/error.hpp"
 
+#include <utility>
+
 namespace doppio {
+namespace {
+
+std::string name_of_bond(Fault const& fault) {
+  std::string name = concat("bond ", fault.bond, " between particles ", fault.particle);
+  ParticleId last = fault.partner;
+  for (ParticleId const next : {fault.second_partner, fault.third_partner}) {
+    if (next != no_particle) name += concat(", ", std::exchange(last, next));
+  }
+  return concat(name, " and ", last);
+}
+
+}  // namespace
 
 std::string describe(Fault const& fault) {
-  auto const bond =
-      concat("bond ", fault.bond, " between particles ", fault.particle, " and ", fault.partner);
+  auto const bond = name_of_bond(fault);
   char const* const unstable = "; particles may overlap, or the time step may be too large";
   switch (fault.kind) {
     case FaultKind::undefined_bond:
-      return bond + " is not registered";
+      return bond + " is not registered, or not for that many particles";
     case FaultKind::missing_partner:
       return concat(bond, " is broken: particle ", fault.partner, " does not exist");
     case FaultKind::broken_bond:
+      if (fault.third_partner != no_particle) {
+        return bond + " is broken: three of them lie on a line, so there is no dihedral angle";
+      }
+      if (fault.second_partner != no_particle) {
+        return bond + " is broken: two of them coincide, so there is no angle";
+      }
       return bond + " is broken" + unstable;
     case FaultKind::collapsed_bond:
       return bond + " has zero length, so its force has no direction";

@@ -11,7 +11,7 @@ namespace doppio {
 
 /// In the order of cause before effect: of several faults in one step, the lowest is reported.
 enum class FaultKind : std::uint8_t {
-  undefined_bond,   ///< the bond's id is not registered
+  undefined_bond,   ///< the bond's id is not registered for that number of particles
   missing_partner,  ///< the bond names a particle that does not exist
   broken_bond,      ///< the bond exerts no force for as long as it is broken
   collapsed_bond,   ///< zero length, so that the force has no direction
@@ -24,8 +24,10 @@ enum class FaultKind : std::uint8_t {
 struct Fault {
   FaultKind kind{};
   ParticleId particle = no_particle;  ///< of a bond, the holder
-  ParticleId partner = no_particle;
+  ParticleId partner = no_particle;   ///< the missing one, if any, else the first
   int bond = -1;
+  ParticleId second_partner = no_particle;  ///< of an angle or a dihedral
+  ParticleId third_partner = no_particle;   ///< of a dihedral
 
   auto operator<=>(Fault const&) const = default;
 };

@@ -35,6 +35,10 @@ template <class T> DOPPIO_PORTABLE constexpr T dot(Vec3<T> const& a, Vec3<T> con
 
 template <class T> DOPPIO_PORTABLE constexpr T norm2(Vec3<T> const& a) { return dot(a, a); }
 
+template <class T> DOPPIO_PORTABLE constexpr Vec3<T> cross(Vec3<T> const& a, Vec3<T> const& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 using Vec3d = Vec3<double>;
 using Vec3i = Vec3<int>;
 

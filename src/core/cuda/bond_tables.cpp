@@ -1,5 +1,7 @@
 #include "cuda/bond_tables.hpp"
 
+#include "base/error.hpp"
+
 #include <algorithm>
 #include <tuple>
 #include <vector>
@@ -19,7 +21,7 @@ void collect_row(State const& state, Index i, std::vector<Bond>& row, FaultLog& 
   for (Bond const& bond : particles.bonds(i)) {
     if (particles.find(bond.other_end(id)) == not_found) {
       faults.report(fault_of(FaultKind::missing_partner, bond));
-    } else if (state.bond_table->slot_of(bond.id) == not_found) {
+    } else if (state.bond_table->slot_of(bond) == not_found) {
       faults.report(fault_of(FaultKind::undefined_bond, bond));
     } else {
       row.push_back(bond);
@@ -52,7 +54,17 @@ void BondTables::update(State const& state, gpu::Stream const& stream) {
     row_start.push_back(static_cast<Index>(ends.size()));
   }
   std::vector<AnyBondPotential> potentials;
-  for (auto const& entry : state.bond_table->entries()) potentials.emplace_back(entry.potential);
+  for (auto const& entry : state.bond_table->entries()) {
+    std::visit(
+        [&]<class Formula>(Formula const& formula) {
+          if constexpr (partners_of<Formula> == 1) {
+            potentials.emplace_back(BondPotential(formula));
+          } else {
+            fail(ErrorKind::gpu, "CUDA error: the device engine has no angles and dihedrals");
+          }
+        },
+        entry.potential);
+  }
 
   row_start_.assign(row_start, stream);
   ends_.assign(ends, stream);

@@ -77,6 +77,7 @@ MeasurementResult HostEngine::measure(Quantity quantity) {
   }
   if (state_.particles.has(column::bond_row.id)) {
     loops_.bonds->measure(state_, bond_partners_.particles(), measurement, faults_);
+    many_body_.measure(state_, bond_partners_.particles(), measurement, faults_);
   }
   ranks_.sum(measurement.values());
   return {std::move(measurement), agree_on_fault()};
@@ -92,6 +93,7 @@ void HostEngine::run_stages(std::span<Stage const> stages) {
       set_pair_forces();
     } else {
       loops_.bonds->add_forces(state_, bond_partners_.particles(), faults_);
+      many_body_.add_forces(state_, bond_partners_.particles(), faults_);
     }
     stages = stages.subspan(std::max<std::ptrdiff_t>(fused, 1));
   }
@@ -187,7 +189,10 @@ void HostEngine::rebuild() {
   skin_ = 0;
   if (has_pairs()) rebuild_pair_list(grid);
   bond_partners_.connect(particles, bond_partner_routes(particles, grid, ranks_), ranks_);
-  if (particles.has(column::bond_row.id)) loops_.bonds->build(state_, bond_partners_.particles());
+  if (particles.has(column::bond_row.id)) {
+    loops_.bonds->build(state_, bond_partners_.particles());
+    many_body_.build(state_, bond_partners_.particles());
+  }
 
   farthest_ = 0;
   built_in_step_ = state_.clock->step;

@@ -2,6 +2,7 @@
 
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/ghosts.hpp"
+#include "engine/bonded_terms.hpp"
 #include "engine/engine.hpp"
 #include "host/loops.hpp"
 #include "parallel/communicator.hpp"
@@ -40,6 +41,7 @@ class HostEngine final : public Engine {
   State& state_;
   Communicator ranks_;
   Loops loops_;
+  BondedTerms many_body_{{.angles = true, .dihedrals = true}};
 
   PairMatrix matrix_;
   std::optional<Revision> matrix_made_at_;

@@ -44,7 +44,7 @@ class PairLoop {
                        Measurement& measurement) = 0;
 };
 
-/// The bonds of the owned particles. `partners` are the other members that live on other ranks.
+/// The two-body bonds of the owned particles. `partners` are the members that live on other ranks.
 class BondLoop {
  public:
   virtual ~BondLoop() = default;

@@ -4,7 +4,7 @@
 // it into its own surroundings: potentials.hpp for scalars on host and device, and the vector
 // engine once for every instruction set. A formula is a template on the number type `Real`. It may
 // use arithmetic, comparisons, `select`, `abs`, `sqrt`, `exp` and `log`, and converts its
-// parameters with `Real(...)`.
+// parameters with `Real(...)`. A formula of an angle may also use `sin` and `cos`.
 //
 // `describe(table)` declares a potential's names and parameters, once, for the script interface.
 
@@ -12,6 +12,12 @@
 template <class Real> struct Radial {
   Real energy;
   Real force;  ///< -dU/dr, so positive repels
+};
+
+/// A potential at one angle phi.
+template <class Real> struct Angular {
+  Real energy;
+  Real torque;  ///< -dU/dphi
 };
 
 #include "physics/pair/twelve_six.inl"
@@ -26,4 +32,15 @@ template <template <class...> class List> using PairPotentials = List<LennardJon
 // `operator()(r)` for where it holds.
 #include "physics/bonded/fene.inl"
 #include "physics/bonded/harmonic.inl"
-template <template <class...> class List> using BondPotentials = List<FeneBond, HarmonicBond>;
+#include "physics/bonded/virtual.inl"
+template <template <class...> class List>
+using BondPotentials = List<FeneBond, HarmonicBond, VirtualBond>;
+
+// An angle potential has `operator()(phi)` for the inner angle, in [0, pi].
+#include "physics/bonded/angle_cosine.inl"
+#include "physics/bonded/angle_harmonic.inl"
+template <template <class...> class List> using AnglePotentials = List<AngleCosine, AngleHarmonic>;
+
+// A dihedral potential has `operator()(phi)` for the dihedral angle, in [0, 2 pi].
+#include "physics/bonded/dihedral.inl"
+template <template <class...> class List> using DihedralPotentials = List<Dihedral>;

@@ -3,7 +3,23 @@
 #include "base/limits.hpp"
 #include "base/portable.hpp"
 
+#include <cstdint>
+
 namespace doppio {
+
+/// The values are the numbers of partners.
+enum class BondedKind : std::uint8_t { bond = 1, angle = 2, dihedral = 3 };
+
+struct BondedKinds {
+  bool bonds = false, angles = false, dihedrals = false;
+
+  bool contains(BondedKind kind) const {
+    return kind == BondedKind::bond ? bonds : kind == BondedKind::angle ? angles : dihedrals;
+  }
+  bool any() const { return bonds || angles || dihedrals; }
+
+  bool operator==(BondedKinds const&) const = default;
+};
 
 /// One bond. Every member keeps a copy and works out its own force, so that no force is scattered.
 struct Bond {
@@ -19,6 +35,8 @@ struct Bond {
     while (count < most_partners && partners[count] != no_particle) ++count;
     return count;
   }
+
+  DOPPIO_PORTABLE BondedKind kind() const { return static_cast<BondedKind>(partner_count()); }
 
   /// Of a bond between two particles.
   DOPPIO_PORTABLE ParticleId other_end(ParticleId member) const {

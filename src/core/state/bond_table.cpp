@@ -6,11 +6,11 @@
 
 namespace doppio {
 
-void BondTable::set(int id, BondPotential const& potential) {
+void BondTable::set(int id, BondedPotential const& potential) {
   if (id < 0) fail(ErrorKind::invalid_value, "a bond id must be >= 0, got ", id);
   auto const place = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
   if (place == entries_.end() || place->id != id) {
-    entries_.insert(place, {id, potential});
+    entries_.insert(place, {id, potential, static_cast<BondedKind>(partner_count(potential))});
   } else if (place->potential.index() == potential.index()) {
     place->potential = potential;
   } else {

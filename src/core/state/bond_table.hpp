@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "physics/potentials.hpp"
+#include "state/bond.hpp"
 
 #include <span>
 #include <vector>
@@ -14,11 +15,12 @@ class BondTable {
  public:
   struct Entry {
     int id;
-    BondPotential potential;
+    BondedPotential potential;
+    BondedKind kind;
   };
 
   /// Registers or replaces. Particles may hold that id already, so the kind cannot change.
-  void set(int id, BondPotential const& potential);
+  void set(int id, BondedPotential const& potential);
   /// An absent id is ignored.
   void remove(int id);
   void clear() { entries_.clear(); }
@@ -29,6 +31,11 @@ class BondTable {
   Index slot_of(int id) const {
     bool const no_gaps = id >= 0 && id < std::ssize(entries_) && entries_[id].id == id;
     return no_gaps ? id : search(id);
+  }
+  /// Also `not_found` if the id has been removed and then given to another kind of term.
+  Index slot_of(Bond const& bond) const {
+    Index const slot = slot_of(bond.id);
+    return slot != not_found && entries_[slot].kind == bond.kind() ? slot : not_found;
   }
   /// -1 if there is no bond potential.
   double longest_range() const;

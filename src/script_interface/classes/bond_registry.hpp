@@ -14,12 +14,9 @@ namespace doppio::script {
 /// A bond as the script holds it. It belongs to no System, and may be registered with several.
 class BondObject final : public Object {
  public:
-  /// Every bond potential so far joins two particles.
-  static constexpr int partner_count = 1;
+  explicit BondObject(BondedPotential const& formula) : potential(formula) {}
 
-  explicit BondObject(BondPotential const& formula) : potential(formula) {}
-
-  BondPotential const potential;
+  BondedPotential const potential;
   std::atomic<int> latest_id = -1;  ///< under which it was last registered
 };
 

@@ -25,7 +25,7 @@ class BondedInteractions final : public SystemPart {
   BondTable& table() { return simulation().edit_bond_table(); }
 };
 
-void add_bond_class(Registry& registry, Formula<BondPotential> const& formula) {
+void add_bond_class(Registry& registry, Formula<BondedPotential> const& formula) {
   ClassBuilder<BondObject> builder(registry, formula.class_info);
   builder.constructor(formula.fields(), [formula](Object*, List const& values, Context const&) {
     return encode(std::make_shared<BondObject>(formula.with(formula.defaults, values)));
@@ -60,7 +60,7 @@ void add_bond_classes(Registry& registry) {
       .method({"ids", "The ids in use, in ascending order.", Dispatch::root},
               [](Self& self) { return self.system().bonds.ids(); });
 
-  for (auto const& formula : formulas<BondPotential>()) add_bond_class(registry, formula);
+  for (auto const& formula : formulas<BondedPotential>()) add_bond_class(registry, formula);
 }
 
 }  // namespace doppio::script

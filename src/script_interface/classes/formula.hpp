@@ -17,7 +17,7 @@ namespace doppio::script {
 template <class Potential> struct Formula {
   struct Entry {
     Field field;  ///< without a fallback if it is required
-    std::function<double(Potential const&)> get;
+    std::function<Value(Potential const&)> get;
     std::function<void(Potential&, double)> set = {};        ///< empty if it is derived
     std::function<double(Potential const&)> automatic = {};  ///< the meaning of "auto", if any
   };
@@ -76,12 +76,32 @@ template <class Potential, class Kind> class FormulaTable {
   void bond_potential(char const* name, char const* energy) {
     formula_.class_info = {name, "bond", concat("A bond with the energy U = ", energy)};
   }
+  void angle_potential(char const* name, char const* energy) {
+    formula_.class_info = {name, "bond",
+                           concat("An angle with the energy U = ", energy,
+                                  " The vertex holds it: vertex.add_bond((angle, left, right)). "
+                                  "phi is pi for a straight chain.")};
+  }
+  void dihedral_potential(char const* name, char const* energy) {
+    formula_.class_info = {name, "bond",
+                           concat("A dihedral with the energy U = ", energy,
+                                  " The second of the four particles holds it: "
+                                  "p2.add_bond((dihedral, p1, p3, p4)). phi is 0 for cis.")};
+  }
 
   void required(char const* name, Member member, Bound bound, char const* help) {
     formula_.parameters.push_back(
         {.field = {.name = name, .help = help, .range = to_range(bound), .type = {ValueKind::real}},
          .get = reader(member),
          .set = [member](Potential& self, double value) { std::get<Kind>(self).*member = value; }});
+  }
+  void required(char const* name, int Kind::* member, Bound bound, char const* help) {
+    Field field{.name = name, .help = help, .range = to_range(bound)};
+    Codec<int>::declare(field);
+    formula_.parameters.push_back(
+        {.field = field, .get = reader(member), .set = [member](Potential& self, double value) {
+           std::get<Kind>(self).*member = static_cast<int>(value);
+         }});
   }
   void optional(char const* name, Member member, Bound bound, char const* help) {
     required(name, member, bound, help);

@@ -86,7 +86,7 @@ void add_pair_class(Registry& registry, std::shared_ptr<PairFormula const> const
   for (auto const& entry : formula->derived) {
     builder.read_only_untyped(entry.field, [formula, &entry](Object* self, auto&&...) -> Value {
       PairPotential const* const potential = pair_of(self).find(*formula);
-      return potential == nullptr ? -1.0 : entry.get(*potential);
+      return potential == nullptr ? Value(-1.0) : entry.get(*potential);
     });
   }
 

@@ -11,15 +11,13 @@
 namespace doppio::script {
 namespace {
 
-void check_partner_count(std::size_t count) {
-  if (count != BondObject::partner_count) {
-    fail(ErrorKind::invalid_value, "this bond takes ", BondObject::partner_count, " partner, not ",
-         count);
+template <class Ids>
+Bond make_bond(BondRegistry const& registry, int id, ParticleId holder, Ids const& partners) {
+  int const wanted = partner_count(registry.at(id)->potential);
+  if (std::ssize(partners) != wanted) {
+    fail(ErrorKind::invalid_value, "this bond takes ", wanted,
+         wanted == 1 ? " partner" : " partners", ", not ", partners.size());
   }
-}
-
-template <class Ids> Bond make_bond(int id, ParticleId holder, Ids const& partners) {
-  check_partner_count(partners.size());
   Bond bond{.id = id, .holder = holder};
   std::ranges::copy(partners, std::begin(bond.partners));
   return bond;
@@ -55,7 +53,8 @@ std::vector<Bond> Topology::bonds_from(Value const& bond, Value const& rows) con
   std::vector<Bond> bonds;
   bonds.reserve(array.shape().front());
   for (auto rest = array.elements<std::int64_t>(); !rest.empty(); rest = rest.subspan(width)) {
-    bonds.push_back(make_bond(id, static_cast<ParticleId>(rest[0]), rest.subspan(1, width - 1)));
+    bonds.push_back(
+        make_bond(*registry_, id, static_cast<ParticleId>(rest[0]), rest.subspan(1, width - 1)));
   }
   return bonds;
 }
@@ -76,7 +75,8 @@ void Topology::replace_bonds(Ids ids, Value const& lists) const {
     std::vector<Bond> bonds;
     for (Value const& item : as_list(each[k], "a particle's bonds")) {
       List const& bond = list_of_length(item, 2, "a bond");
-      bonds.push_back(make_bond(registry_->id_of(bond[0]), ids[k], ParticleIds(bond[1]).span()));
+      bonds.push_back(
+          make_bond(*registry_, registry_->id_of(bond[0]), ids[k], ParticleIds(bond[1]).span()));
     }
     directory_->replace_bonds_held_by(ids[k], bonds);
   }

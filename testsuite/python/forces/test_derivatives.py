@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.model import harmonic, lennard_jones, wca
+from support.model import angle_cosine, angle_harmonic, dihedral, harmonic, lennard_jones, wca
 from support.systems import melt
 
 
@@ -19,6 +19,9 @@ def mixture():
     }
     model.bond_types.append(harmonic(8.0, 1.5))
     model.bonds += [(i, 1, i + 6) for i in range(0, 200, 3)]
+    model.bond_types += [angle_harmonic(9.0, 2.0), angle_cosine(7.0, 1.0), dihedral(4.0, 2, 0.7)]
+    model.bonds += [(i + 1, 2 + i % 2, i, i + 6) for i in range(0, 200, 5)]
+    model.bonds += [(i + 1, 4, i, i + 6, i + 36) for i in range(0, 170, 5)]
     model.v[:] = 0
     return model
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from doppiomd.interactions import FeneBond, HarmonicBond
+from doppiomd.interactions import AngleCosine, Dihedral, FeneBond, HarmonicBond, Virtual
 
 
 def exclusions(particles):
@@ -30,6 +30,41 @@ def test_bonds_in_bulk_reach_the_energy(system, chain, spring):
     system.part.by_id(2).remove()
     assert system.part.by_id(1).bonds == ()
     assert system.analysis.energy()["bonded"] == pytest.approx(2 * each)
+
+
+def test_angles_and_dihedrals_take_their_number_of_partners(system, chain):
+    angle, dihedral = AngleCosine(bend=2, phi0=3), Dihedral(bend=1, mult=3, phase=0.5)
+    for bond in angle, dihedral:
+        system.bonded_inter.add(bond)
+    holder = system.part.by_id(1)
+    holder.add_bond((angle, 0, 2))
+    system.part.add_bonds(dihedral, [[1, 0, 2, 7]])
+    for bad, message in [
+        ((angle, 0), "2 partners"),
+        ((dihedral, 0, 2), "3 partners"),
+        ((angle, 2, 2), "itself"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            holder.add_bond(bad)
+    assert holder.bonds == ((angle, 0, 2), (dihedral, 0, 2, 7))
+    assert system.max_cut_bonded == 0
+    system.part.by_id(7).remove()
+    assert holder.bonds == ((angle, 0, 2),)
+
+
+def test_the_multiplicity_of_a_dihedral_is_an_integer():
+    assert repr(Dihedral(bend=1, mult=3, phase=0)) == "Dihedral(bend=1.0, mult=3, phase=0.0)"
+    for mult in 1.5, 2**40:
+        with pytest.raises(ValueError, match="mult"):
+            Dihedral(bend=1, mult=mult, phase=0)
+
+
+def test_virtual_bonds_lead_to_exclusions_and_angles_do_not(system, chain):
+    for bond, row in (Virtual(), [0, 9]), (AngleCosine(bend=2, phi0=3), [1, 0, 2]):
+        system.part.add_bonds(system.bonded_inter.add(bond), [row])
+    system.auto_exclusions(distance=2)
+    assert exclusions(chain) == [[9], [], [], [], [0]]
+    assert system.analysis.energy()["bonded", 0] == 0
 
 
 def test_a_partner_may_come_later(system, spring):

@@ -12,8 +12,17 @@ from support.brute_force import assert_within
 from support.model import set_potentials
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.json"))
-DESCRIPTION = {"format", "group", "about", "source"}
-CONTENT = {"system", "particles", "non_bonded", "bond_types", "bonds", "setup", "steps"}
+DESCRIPTION = {"format", "group", "about", "source", "espresso"}
+CONTENT = {
+    "system",
+    "particles",
+    "exclusions",
+    "non_bonded",
+    "bond_types",
+    "bonds",
+    "setup",
+    "steps",
+}
 
 
 def look_up(root, path):
@@ -27,10 +36,12 @@ def build(case, engine):
         owner, _, name = path.rpartition(".")
         setattr(look_up(system, owner), name, value)
     system.part.add(**case["particles"])
+    for first, second in case.get("exclusions", []):
+        system.part.by_id(first).add_exclusion(second)
     for pair in case.get("non_bonded", []):
         set_potentials(system, tuple(pair["types"]), {pair["potential"]: pair["params"]})
     for bond in case.get("bond_types", []):
-        system.bonded_inter.add(look_up(doppiomd, bond["class"])(**bond["params"]))
+        system.bonded_inter.add(look_up(doppiomd, bond["class"])(**bond.get("params", {})))
     for holder, *bond in case.get("bonds", []):
         system.part.by_id(holder).add_bond(tuple(bond))
     for call in case.get("setup", []):

@@ -51,8 +51,55 @@ def fene(r, k, d_r_max, r_0):
     return Radial(energy, -k * (r - r_0) / slack, energy + size * r, size)
 
 
+def angle_harmonic(phi, bend, phi0):
+    return bend / 2 * (phi - phi0) ** 2
+
+
+def angle_cosine(phi, bend, phi0):
+    return bend * (1 - np.cos(phi - phi0))
+
+
+def dihedral(phi, bend, mult, phase):
+    return bend * (1 - np.cos(mult * phi - phase))
+
+
+def dot(a, b):
+    return (a * b).sum(axis=-1)
+
+
+def arctan2(y, x):
+    """To first order in the imaginary parts, which is all that a complex step needs."""
+    angle = np.arctan2(y.real, x.real) % (2 * np.pi)
+    return angle + 1j * (x.real * y.imag - y.real * x.imag) / (x.real**2 + y.real**2)
+
+
+def inner_angle(left, vertex, right):
+    normal = np.cross(left - vertex, right - vertex)
+    return arctan2(np.sqrt(dot(normal, normal)), dot(left - vertex, right - vertex))
+
+
+def dihedral_angle(first, second, third, fourth):
+    """Between the two outer links, as seen along the inner one."""
+    axis = (third - second) / np.sqrt(dot(third - second, third - second))[:, None]
+    near, far = (arm - dot(arm, axis)[:, None] * axis for arm in (first - second, fourth - third))
+    return arctan2(dot(np.cross(near, far), axis), dot(near, far))
+
+
+def complex_step_gradient(function, chain):
+    """Exact to rounding: an imaginary step takes no difference."""
+    step = 1e-30
+    units = np.eye(3 * len(chain)).reshape(-1, len(chain), 1, 3)
+    slopes = [function(chain + 1j * step * unit).imag / step for unit in units]
+    return np.reshape(slopes, (len(chain), 3, -1)).transpose(0, 2, 1)
+
+
 PAIR_POTENTIALS = {"lennard_jones": lennard_jones, "wca": wca}
 BOND_POTENTIALS = {"HarmonicBond": harmonic, "FeneBond": fene}
+ANGULAR_POTENTIALS = {
+    "AngleHarmonic": (inner_angle, angle_harmonic),
+    "AngleCosine": (inner_angle, angle_cosine),
+    "Dihedral": (dihedral_angle, dihedral),
+}
 
 
 def reach(model):
@@ -117,11 +164,38 @@ class Sums:
 
     def _add_bonds(self, model):
         for index, (name, parameters) in enumerate(model.bond_types):
-            rows = [(self._row[a], self._row[b]) for a, bond, b in model.bonds if bond == index]
-            first, second = np.array(rows, dtype=int).reshape(-1, 2).T
-            separation = model.minimum_image(model.pos[first] - model.pos[second])
-            potential = BOND_POTENTIALS[name]
-            self._add(("bonded", index), first, second, separation, potential, **parameters)
+            key = ("bonded", index)
+            # In the order along the chain, where the holder is second.
+            chains = [(b, a, *rest) for a, bond, b, *rest in model.bonds if bond == index]
+            rows = np.array([[self._row[member] for member in chain] for chain in chains]).T
+            if not chains:
+                self._credit([key], 0.0, np.zeros((3, 3)))
+            elif name in ANGULAR_POTENTIALS:
+                self._add_angular(key, model, rows, *ANGULAR_POTENTIALS[name], **parameters)
+            else:
+                separation = model.minimum_image(model.pos[rows[0]] - model.pos[rows[1]])
+                self._add(key, *rows, separation, BOND_POTENTIALS[name], **parameters)
+
+    def _add_angular(self, key, model, rows, angle, potential, **parameters):
+        links = model.minimum_image(np.diff(model.pos[rows], axis=0))
+        chain = np.cumsum([np.zeros_like(links[0]), *links], axis=0)
+
+        def energy(chain):
+            return potential(angle(*chain), **parameters)
+
+        forces = -complex_step_gradient(energy, chain)
+        np.add.at(self.forces, rows, forces)
+        self._credit([key[0], key], energy(chain).real.sum(), np.einsum("mti,mtj", chain, forces))
+
+        # Near a straight line, rounding turns the plane of two links by an angle of 1 / sine.
+        lengths = np.linalg.norm(links, axis=2)
+        sines = np.linalg.norm(np.cross(links[:-1], links[1:]), axis=2) / lengths[:-1] / lengths[1:]
+        stiffness = np.pi * abs(parameters["bend"]) * parameters.get("mult", 1) ** 2
+        levers = np.linalg.norm(complex_step_gradient(lambda r: angle(*r), chain), axis=2)
+        error = self._precision * stiffness / sines.min(axis=0)
+        np.add.at(self.force_tolerance[:, 0], rows, (error * levers.max(axis=0))[None])
+        self.energy_tolerance += error.sum()
+        self.virial_tolerance += error @ (levers.max(axis=0) * lengths.sum(axis=0))
 
 
 def velocity_verlet(model, steps):

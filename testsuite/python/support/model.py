@@ -24,6 +24,18 @@ def harmonic(k, r_0):
     return "HarmonicBond", {"k": k, "r_0": r_0}
 
 
+def angle_harmonic(bend, phi0):
+    return "AngleHarmonic", {"bend": bend, "phi0": phi0}
+
+
+def angle_cosine(bend, phi0):
+    return "AngleCosine", {"bend": bend, "phi0": phi0}
+
+
+def dihedral(bend, mult, phase):
+    return "Dihedral", {"bend": bend, "mult": mult, "phase": phase}
+
+
 def make_bond(bond_type):
     name, parameters = bond_type
     return getattr(interactions, name)(**parameters)
@@ -45,7 +57,7 @@ class Model:
     mass: np.ndarray = 1.0
     pairs: dict = field(default_factory=dict)  # (type, type) -> {potential: parameters}
     bond_types: list = field(default_factory=list)
-    bonds: list = field(default_factory=list)  # (holder id, index in bond_types, partner id)
+    bonds: list = field(default_factory=list)  # (holder id, index in bond_types, partner ids...)
     exclusions: list = field(default_factory=list)  # (id, id)
     time_step: float = 0.005
     skin: float | None = None
@@ -80,8 +92,8 @@ class Model:
             system.bonded_inter.add(make_bond(bond_type))
         if len(self):
             system.part.add(id=self.ids, pos=self.pos, v=self.v, type=self.types, mass=self.mass)
-        for holder, bond, partner in self.bonds:
-            system.part.by_id(holder).add_bond((bond, partner))
+        for holder, *bond in self.bonds:
+            system.part.by_id(holder).add_bond(bond)
         for first, second in self.exclusions:
             system.part.by_id(first).add_exclusion(second)
         return system

@@ -8,7 +8,16 @@ import itertools
 import numpy as np
 from hypothesis import strategies as st
 
-from support.model import Model, fene, harmonic, lennard_jones, wca
+from support.model import (
+    Model,
+    angle_cosine,
+    angle_harmonic,
+    dihedral,
+    fene,
+    harmonic,
+    lennard_jones,
+    wca,
+)
 from support.systems import SPACING, lattice, maxwell
 
 LONGEST_RANGE = 2.5
@@ -87,6 +96,27 @@ def add_bonds(model, reach, rng):
         model.bonds += [(hub, SPRING, arm) if arm % 2 else (arm, SPRING, hub) for arm in arms]
 
 
+def add_angles_and_dihedrals(model, rng):
+    """Along random walks over the bonds, so that they are as long and as crowded as those."""
+    linked = {}
+    for a, _, b in model.bonds:
+        linked.setdefault(a, set()).add(b)
+        linked.setdefault(b, set()).add(a)
+    kinds = [
+        (3, angle_harmonic(3.0, rng.choice([np.pi, 1.9]))),
+        (3, angle_cosine(2.0, rng.choice([np.pi, 1.2]))),
+        (4, dihedral(0.3, int(rng.integers(1, 4)), rng.uniform(-3, 3))),
+    ]
+    for members, bond_type in kinds:
+        for start in list(linked)[::2]:
+            walk = [start]
+            while len(walk) < members and (onward := sorted(linked[walk[-1]] - set(walk))):
+                walk.append(onward[rng.integers(len(onward))])
+            if len(walk) == members:
+                model.bonds.append((walk[1], len(model.bond_types), walk[0], *walk[2:]))
+        model.bond_types.append(bond_type)
+
+
 @st.composite
 def models(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
@@ -111,5 +141,7 @@ def models(draw):
         skin=draw(st.sampled_from([None, 0.0, 0.3, 1.5])),
     )
     add_bonds(model, draw(st.sampled_from(["none", "short", "any length", "star"])), rng)
+    if draw(st.booleans(), label="angles and dihedrals"):
+        add_angles_and_dihedrals(model, rng)
     model.exclusions = some(pairs_within(model, 2.0), draw(st.sampled_from([0, 3, 500])), rng)
     return model

@@ -3,11 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 #include <set>
 #include <vector>
 
 namespace doppio {
 namespace {
+
+using std::numbers::pi;
 
 /// A potential, an interval on which it is smooth, and one value worked out separately.
 template <class Potential> struct Row {
@@ -26,6 +29,16 @@ std::vector<Row<PairPotential>> const pair_rows{
 std::vector<Row<BondPotential>> const bond_rows{
     {FeneBond{.k = 30, .d_r_max = 2, .r_0 = 3}, 1.1, 4.9, 4, -60 * std::log(0.75)},
     {HarmonicBond{.k = 10, .r_0 = 1}, 0.1, 5, 4.5, 61.25},
+    {VirtualBond{}, 0.1, 5, 1, 0},
+};
+
+std::vector<Row<AnglePotential>> const angle_rows{
+    {AngleCosine{.bend = 4, .phi0 = pi}, 0, pi, 2 * pi / 3, 2},
+    {AngleHarmonic{.bend = 4, .phi0 = 2}, 0, pi, 0.5, 4.5},
+};
+
+std::vector<Row<DihedralPotential>> const dihedral_rows{
+    {Dihedral{.bend = 2, .mult = 3, .phase = pi / 2}, 0, 2 * pi, pi / 2, 4},
 };
 
 template <class Potential> void check(std::vector<Row<Potential>> const& rows) {
@@ -33,7 +46,9 @@ template <class Potential> void check(std::vector<Row<Potential>> const& rows) {
   for (auto const& row : rows) {
     kinds.insert(row.potential.index());
     auto const at = [&](auto r) {
-      return std::visit([&](auto const& formula) { return formula(r); }, row.potential);
+      auto const [energy, force] =
+          std::visit([&](auto const& formula) { return formula(r); }, row.potential);
+      return Radial<double>{energy, force};
     };
     EXPECT_NEAR(at(row.r).energy, row.energy, 1e-12);
     for (int k = 0; k <= 20; ++k) {
@@ -50,6 +65,11 @@ template <class Potential> void check(std::vector<Row<Potential>> const& rows) {
 TEST(Potentials, PairForceIsMinusTheSlopeOfTheEnergy) { check(pair_rows); }
 
 TEST(Potentials, BondForceIsMinusTheSlopeOfTheEnergy) { check(bond_rows); }
+
+TEST(Potentials, TorqueIsMinusTheSlopeOfTheEnergy) {
+  check(angle_rows);
+  check(dihedral_rows);
+}
 
 TEST(Potentials, LennardJonesIsZeroUpToItsInnerBound) {
   LennardJones const potential{.epsilon = 1, .sigma = 1, .cutoff = 2, .offset = 0.5, .min = 0.4};

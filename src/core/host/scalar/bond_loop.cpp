@@ -29,10 +29,13 @@ std::optional<Vec3d> position_of(ParticleId id, Particles const& owned, Particle
   return std::nullopt;
 }
 
-std::optional<Radial<double>> evaluate(BondPotential const& potential, double length) {
+std::optional<Radial<double>> evaluate(BondedPotential const& potential, double length) {
   return std::visit(
-      [&](auto const& formula) {
-        return formula.holds(length) ? std::optional(formula(length)) : std::nullopt;
+      [&]<class Formula>(Formula const& formula) -> std::optional<Radial<double>> {
+        if constexpr (partners_of<Formula> == 1) {
+          if (formula.holds(length)) return formula(length);
+        }
+        return std::nullopt;
       },
       potential);
 }
@@ -45,7 +48,8 @@ void for_each_end(State const& state, Particles const& partners, FaultLog& fault
   auto const position = owned.read(column::position);
   for (Index i = 0; i < std::ssize(owned); ++i) {
     for (Bond const& bond : owned.bonds(i)) {
-      Index const slot = state.bond_table->slot_of(bond.id);
+      if (bond.kind() != BondedKind::bond) continue;
+      Index const slot = state.bond_table->slot_of(bond);
       auto const other = position_of(bond.other_end(id(i)), owned, partners);
       if (slot == not_found || !other) {
         report(faults, other ? FaultKind::undefined_bond : FaultKind::missing_partner, bond);

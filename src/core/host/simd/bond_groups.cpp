@@ -20,13 +20,14 @@ void BondGroups::build(State const& state, Particles const& partners) {
   IdIndex const& elsewhere = partners.index();
   for (Index i = 0; i < std::ssize(owned); ++i) {
     for (Bond const& bond : owned.bond_pool().row(rows, i)) {
+      if (bond.kind() != BondedKind::bond) continue;
       bool const holds = bond.holder == id(i);
       ParticleId const other = bond.other_end(id(i));
       Index const remote = elsewhere.find(other);
       if (!holds && remote == not_found) continue;  // a holder always exists, so it is here
 
       Index const j = remote == not_found ? here.find(other) : remote;
-      Index const slot = state.bond_table->slot_of(bond.id);
+      Index const slot = state.bond_table->slot_of(bond);
       if (j == not_found || slot == not_found) {
         unusable_.report({j == not_found ? FaultKind::missing_partner : FaultKind::undefined_bond,
                           bond.holder, bond.partners[0], bond.id});
