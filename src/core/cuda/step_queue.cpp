@@ -26,13 +26,14 @@ Step paced(Step batch_size, std::chrono::steady_clock::duration took) {
 StepQueue::StepQueue(Launcher const& launcher, Precision precision)
     : launcher_(launcher), precision_(precision) {
   control_.resize(1);
+  for (Report& report : reports_) report.control.resize(1);
   write_control({});
 }
 
 Control StepQueue::read_control() {
   request(reports_[0]);
   reports_[0].arrival.wait();
-  return *reports_[0].control;
+  return *reports_[0].control.data();
 }
 
 void StepQueue::write_control(Control const& control) {
@@ -53,7 +54,7 @@ Step StepQueue::enqueue(DeviceState const& state, Step next, Step last,
     if (batch == 0) continue;
     Report const& previous = reports_[(batch - 1) % 2];
     previous.arrival.wait();
-    if (previous.control->last_step != never) break;
+    if (previous.control.data()->last_step != never) break;
     auto const now = std::chrono::steady_clock::now();
     batch_size_ = paced(batch_size_, now - looked_at);
     looked_at = now;
@@ -86,7 +87,7 @@ void StepQueue::enqueue_batch(DeviceState const& state, Step first, Step count) 
 }
 
 void StepQueue::request(Report const& report) const {
-  launcher_.stream.copy(report.control.get(), control_.data(), sizeof(Control));
+  launcher_.stream.copy(report.control.data(), control_.data(), sizeof(Control));
   report.arrival.record(launcher_.stream);
 }
 

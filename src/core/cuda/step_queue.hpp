@@ -33,7 +33,7 @@ class StepQueue {
 
  private:
   struct Report {
-    gpu::Pinned<Control> control = gpu::make_pinned<Control>();
+    gpu::Buffer<Control> control{gpu::Memory::pinned};
     gpu::Event arrival;
   };
 

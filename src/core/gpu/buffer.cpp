@@ -5,16 +5,14 @@
 
 namespace doppio::gpu::detail {
 
-void* allocate_on_device(std::size_t bytes) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), concat("allocating ", bytes, " bytes on the device"));
-  return memory;
-}
-
-void* allocate_pinned(std::size_t bytes) {
-  void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), "allocating pinned memory");
-  return memory;
+Allocation allocate(Memory memory, std::size_t bytes) {
+  void* address = nullptr;
+  if (memory == Memory::pinned) {
+    check(cudaMallocHost(&address, bytes), concat("allocating ", bytes, " bytes of pinned memory"));
+    return {address, cudaFreeHost};
+  }
+  check(cudaMalloc(&address, bytes), concat("allocating ", bytes, " bytes on the device"));
+  return {address, cudaFree};
 }
 
 }  // namespace doppio::gpu::detail

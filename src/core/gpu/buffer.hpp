@@ -3,25 +3,31 @@
 #include "gpu/stream.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
-#include <new>
 #include <span>
 #include <type_traits>
 
 namespace doppio::gpu {
 
+/// Pinned memory is on the host. Copies and kernels reach it while the host does something else.
+enum class Memory : std::uint8_t { device, pinned };
+
 namespace detail {
-void* allocate_on_device(std::size_t bytes);
-void* allocate_pinned(std::size_t bytes);
+using Allocation = std::unique_ptr<void, cudaError_t (*)(void*)>;
+Allocation allocate(Memory memory, std::size_t bytes);
 }  // namespace detail
 
-/// An array in device memory.
+/// An array that the device can reach.
 template <class T> class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
+  Buffer() = default;
+  explicit Buffer(Memory where) : where_(where) {}
+
   /// Null while the buffer is empty.
-  T* data() const { return size_ == 0 ? nullptr : memory_.get(); }
+  T* data() const { return size_ == 0 ? nullptr : static_cast<T*>(memory_.get()); }
   std::size_t size() const { return size_; }
 
   /// The elements are undefined afterwards. If memory runs out, the buffer is left empty.
@@ -30,7 +36,7 @@ template <class T> class Buffer {
       memory_.reset();
       size_ = capacity_ = 0;
       std::size_t const capacity = size + size / 32;  // for scripts that add one particle at a time
-      memory_.reset(static_cast<T*>(detail::allocate_on_device(capacity * sizeof(T))));
+      memory_ = detail::allocate(where_, capacity * sizeof(T));
       capacity_ = capacity;
     }
     size_ = size;
@@ -47,17 +53,10 @@ template <class T> class Buffer {
   }
 
  private:
-  Owned<T*, cudaFree> memory_;
+  Memory where_ = Memory::device;
+  detail::Allocation memory_{nullptr, nullptr};
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };
-
-/// A value in host memory that a copy can fill while the host does something else.
-template <class T> using Pinned = Owned<T*, cudaFreeHost>;
-
-template <class T> Pinned<T> make_pinned() {
-  static_assert(std::is_trivially_destructible_v<T>);
-  return Pinned<T>(new (detail::allocate_pinned(sizeof(T))) T());
-}
 
 }  // namespace doppio::gpu
