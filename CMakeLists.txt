@@ -6,6 +6,7 @@ project(doppio VERSION ${version} LANGUAGES C CXX)
 
 set(DOPPIO_WITH_CUDA AUTO CACHE STRING "Build the GPU engine: AUTO (if nvcc is found), ON or OFF")
 set_property(CACHE DOPPIO_WITH_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(DOPPIO_WITH_PYTHON "Build the Python package" ON)
 option(DOPPIO_BUILD_TESTS "Build the tests" ON)
 option(DOPPIO_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -57,8 +58,12 @@ target_compile_options(doppio_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${hos
 add_subdirectory(src/core)
 add_subdirectory(src/script_interface)
 add_library(doppio SHARED)
-target_link_libraries(doppio PUBLIC doppio_core doppio_script_interface)
-add_subdirectory(src/python)
+# The C++ inside is for the Python package and the tests. What is installed offers C alone.
+target_link_libraries(doppio PUBLIC "$<BUILD_INTERFACE:doppio_core;doppio_script_interface>")
+add_subdirectory(src/script_interface/c)
+if(DOPPIO_WITH_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(DOPPIO_BUILD_TESTS)
   enable_testing()

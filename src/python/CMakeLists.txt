@@ -18,6 +18,9 @@ endforeach()
 
 add_custom_target(doppiomd ALL)
 
+# pip installs this component and nothing else; `cmake --install` leaves it out.
+set(into_wheel DESTINATION doppiomd COMPONENT wheel EXCLUDE_FROM_ALL)
+
 file(GLOB cython_sources CONFIGURE_DEPENDS "${package}/*.pyx")
 file(GLOB cython_headers CONFIGURE_DEPENDS "${package}/*.pxd" "${package}/*.pxi")
 foreach(source IN LISTS cython_sources)
@@ -44,7 +47,7 @@ foreach(source IN LISTS cython_sources)
                LIBRARY_OUTPUT_DIRECTORY "${staged}"
                INSTALL_RPATH $ORIGIN)
   add_dependencies(doppiomd ${target})
-  install(TARGETS ${target} LIBRARY DESTINATION doppiomd)
+  install(TARGETS ${target} LIBRARY ${into_wheel})
 endforeach()
 
-install(TARGETS doppio LIBRARY DESTINATION doppiomd)
+install(TARGETS doppio LIBRARY ${into_wheel} NAMELINK_SKIP)

@@ -12,6 +12,7 @@ namespace doppio {
 enum class ErrorKind : std::uint8_t {
   invalid_value,     ///< a value is out of range
   invalid_argument,  ///< an argument is missing, unknown or of the wrong type
+  wrong_class,       ///< an object is not of the class that is needed
   invalid_state,     ///< the request does not fit the state of the system
   invalid_index,     ///< a list names a member that does not exist
   simulation,        ///< found while evaluating forces or integrating

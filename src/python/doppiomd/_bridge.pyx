@@ -34,6 +34,7 @@ cdef extern from "pythread.h":
 cdef dict exception_types = {
     <int>ErrorKind.invalid_value: ValueError,
     <int>ErrorKind.invalid_argument: ArgumentError,
+    <int>ErrorKind.wrong_class: ArgumentError,
     <int>ErrorKind.invalid_index: IndexError,
     <int>ErrorKind.simulation: SimulationError,
     <int>ErrorKind.out_of_memory: MemoryError,

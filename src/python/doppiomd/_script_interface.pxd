@@ -13,6 +13,7 @@ cdef extern from "base/error.hpp" namespace "doppio" nogil:
     cdef enum class ErrorKind(uint8_t):
         invalid_value
         invalid_argument
+        wrong_class
         invalid_state
         invalid_index
         simulation

@@ -1,11 +1,14 @@
 #include "analysis/minimum_distance.hpp"
 #include "base/error.hpp"
+#include "script_interface/classes/particle_ids.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 #include "script_interface/classes/terms.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace doppio::script {
@@ -15,25 +18,25 @@ class Analysis final : public SystemPart {
  public:
   using SystemPart::SystemPart;
 
-  List energy() const {
+  Value energy(Value const& key) const {
     Terms const terms = measure(Quantity::energy);
-    return report(terms, Array::copy_of<double>(terms.values()));
+    return report(terms, Array::copy_of<double>(terms.values()), key);
   }
 
-  List pressure() const {
+  Value pressure(Value const& key) const {
     Terms const terms = measure(Quantity::virial);
     std::vector<double> pressures;
     for (auto rest = terms.values(); !rest.empty(); rest = rest.subspan(9)) {
       pressures.push_back((rest[0] + rest[4] + rest[8]) / (3 * state().box->volume()));
     }
-    return report(terms, Array::copy_of<double>(pressures));
+    return report(terms, Array::copy_of<double>(pressures), key);
   }
 
-  List pressure_tensor() const {
+  Value pressure_tensor(Value const& key) const {
     Terms const terms = measure(Quantity::virial);
     Array tensors = Array::copy_of<double>(terms.values(), {terms.keys().size(), 3, 3});
     for (double& component : tensors.writable<double>()) component /= state().box->volume();
-    return report(terms, tensors);
+    return report(terms, tensors, key);
   }
 
   double min_dist(Value const& p1, Value const& p2) const {
@@ -50,8 +53,31 @@ class Analysis final : public SystemPart {
     return {simulation().measure(quantity), *state().bond_table};
   }
 
-  List report(Terms const& terms, Array const& values) const {
-    return {system().type_count, terms.keys(), values};
+  /// `values` has a row for each term.
+  Value report(Terms const& terms, Array const& values, Value const& key) const {
+    if (key.is_none()) return List{system().type_count, terms.keys(), values};
+    auto const row = terms.find(key);
+    if (!row && !is_pair_key(key)) {
+      fail(ErrorKind::invalid_value, describe(key), " is not the key of a term");
+    }
+    Array term(Dtype::real, Shape(values.shape().begin() + 1, values.shape().end()));
+    auto const numbers = term.writable<double>();
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      numbers[k] = row ? values.elements<double>()[*row * numbers.size() + k] : 0;
+    }
+    return unwrap_scalar(std::move(term));
+  }
+
+  /// Such a term exists for all types in use, although Terms leaves it out while it is zero.
+  bool is_pair_key(Value const& key) const {
+    auto const* parts = key.as_if<List>();
+    if (parts == nullptr || parts->size() != 3) return false;
+    auto const* name = (*parts)[0].as_if<std::string>();
+    auto const* low = (*parts)[1].as_if<std::int64_t>();
+    auto const* high = (*parts)[2].as_if<std::int64_t>();
+    return name != nullptr && low != nullptr && high != nullptr &&
+           (*name == "non_bonded" || *name == "non_bonded_intra" || *name == "non_bonded_inter") &&
+           0 <= *low && *low <= *high && *high < system().type_count;
   }
 
   TypeFilter filter(Value const& types, char const* name) const {
@@ -67,15 +93,18 @@ class Analysis final : public SystemPart {
 }  // namespace
 
 void add_analyze_classes(Registry& registry) {
-  std::string const layout = " as [number of types, keys, values].";
+  std::string const layout = ", or all as [number of types, keys, values].";
+  Field const key{"key", "Such as 'total', ['bonded', 0] or ['non_bonded', 0, 1].", {}, Value()};
   part_class<Analysis>(registry, "Analysis", "Measurements of the present state.")
-      .method({"energy", "The terms of the energy" + layout, Dispatch::collective},
+      .method({"energy", "One term of the energy" + layout, Dispatch::collective, {key}},
               &Analysis::energy)
-      .method({"pressure", "The terms of the pressure" + layout, Dispatch::collective},
+      .method({"pressure", "One term of the pressure" + layout, Dispatch::collective, {key}},
               &Analysis::pressure)
-      .method(
-          {"pressure_tensor", "The terms of the pressure tensor" + layout, Dispatch::collective},
-          &Analysis::pressure_tensor)
+      .method({"pressure_tensor",
+               "One term of the pressure tensor" + layout,
+               Dispatch::collective,
+               {key}},
+              &Analysis::pressure_tensor)
       .method({"min_dist",
                "The shortest distance between two particles; infinite if there are not two.",
                Dispatch::collective,

@@ -10,6 +10,13 @@ bool is_zero(std::span<double const> term) {
   return std::ranges::all_of(term, [](double value) { return value == 0; });
 }
 
+bool is_same_key(Value const& a, Value const& b) {
+  if (a.kind() != b.kind()) return false;
+  if (auto const* text = a.as_if<std::string>()) return *text == b.as<std::string>();
+  if (auto const* number = a.as_if<std::int64_t>()) return *number == b.as<std::int64_t>();
+  return std::ranges::equal(a.as<List>(), b.as<List>(), is_same_key);
+}
+
 }  // namespace
 
 Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(measurement.width()) {
@@ -30,6 +37,13 @@ Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(me
     add_key(name);
     for (int const part : {0, 1}) add_key(List{name, part});
   }
+}
+
+std::optional<std::size_t> Terms::find(Value const& key) const {
+  for (Row row = 0; row < keys_.size(); ++row) {
+    if (is_same_key(keys_[row], key)) return row;
+  }
+  return std::nullopt;
 }
 
 Terms::Row Terms::add_key(Value key) {

@@ -5,6 +5,7 @@
 #include "state/bond_table.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,9 @@ class Terms {
   List const& keys() const { return keys_; }
   /// For each key in turn, as many as the measurement is wide.
   std::span<double const> values() const { return values_; }
+
+  /// The place of a key among `keys`; empty if it is not there.
+  std::optional<std::size_t> find(Value const& key) const;
 
  private:
   using Row = std::size_t;

@@ -17,6 +17,7 @@ namespace {
 struct Job {
   Process process;
   RootDispatcher* root = nullptr;
+  bool joined = false;
   bool forked = false;
 };
 
@@ -29,6 +30,10 @@ Job& job() {
 std::string read_environment(char const* name) {
   char const* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
   return value == nullptr ? "" : value;
+}
+
+bool is_mpi_running() {
+  return boost::mpi::environment::initialized() && !boost::mpi::environment::finalized();
 }
 
 void start_mpi(Launcher const& launcher) {
@@ -62,8 +67,21 @@ void stop_root_at_finalize() {
   BOOST_MPI_CHECK_RESULT(MPI_Comm_set_attr, (MPI_COMM_SELF, key, nullptr));
 }
 
-void become_root(boost::mpi::communicator const& world) {
-  job().root = new RootDispatcher(world);
+boost::mpi::communicator lent_communicator(int handle) {
+  if (job().joined) fail(ErrorKind::invalid_state, "this process has already joined a job");
+  if (!is_mpi_running()) fail(ErrorKind::invalid_state, "a communicator needs MPI to be running");
+  MPI_Comm ranks = MPI_Comm_f2c(handle);
+  int between_groups = 0;
+  // Open MPI gives a null pointer for an unknown handle.
+  if (ranks == MPI_Comm{} || ranks == MPI_COMM_NULL ||
+      MPI_Comm_test_inter(ranks, &between_groups) != MPI_SUCCESS || between_groups != 0) {
+    fail(ErrorKind::invalid_argument, handle, " is not Fortran's handle of an intracommunicator");
+  }
+  return {ranks, boost::mpi::comm_attach};
+}
+
+void become_root(boost::mpi::communicator const& ranks) {
+  job().root = new RootDispatcher(ranks);
   job().process.dispatcher = job().root;
   stop_root_at_finalize();
   pthread_atfork(nullptr, nullptr, [] {
@@ -74,21 +92,28 @@ void become_root(boost::mpi::communicator const& world) {
 
 }  // namespace
 
-Process const& join_job(Registry const& registry) {
-  using Mpi = boost::mpi::environment;
+Process const& join_job(Registry const& registry, std::optional<int> communicator) {
+  auto const ranks = communicator ? lent_communicator(*communicator) : boost::mpi::communicator();
+  if (job().joined) return job().process;
+
   auto const launcher = find_launcher(read_environment);
-  if (launcher && launcher->task_count > 1 && !Mpi::finalized()) start_mpi(*launcher);
+  if (launcher && launcher->task_count > 1 && !boost::mpi::environment::finalized()) {
+    start_mpi(*launcher);
+  }
+  job().joined = true;
 
   // MPI may also have been started by the host program, under a launcher unknown to us.
-  if (!Mpi::initialized() || Mpi::finalized() || boost::mpi::communicator().size() == 1) {
+  if (!is_mpi_running() || ranks.size() == 1) {
     job().process.dispatcher = make_serial_dispatcher().release();
-  } else if (boost::mpi::communicator const world; world.rank() == 0) {
-    become_root(world);
+  } else if (ranks.rank() == 0) {
+    become_root(ranks);
   } else {
-    serve(registry, world);
+    serve(registry, ranks);
   }
   return job().process;
 }
+
+bool has_joined_job() { return job().joined; }
 
 void leave_job() noexcept {
   if (job().forked) return;

@@ -3,6 +3,7 @@
 #include "script_interface/dispatch/dispatcher.hpp"
 #include "script_interface/object/registry.hpp"
 
+#include <optional>
 #include <string>
 
 namespace doppio::script {
@@ -17,9 +18,13 @@ struct Process {
   std::string claim;
 };
 
-/// Joins the job; call it once. MPI starts only if a launcher has started several tasks. On ranks
-/// other than 0 it returns when the script on rank 0 has ended.
-Process const& join_job(Registry const& registry);
+/// Joins the job, unless the process has done so before. MPI starts only if a launcher has started
+/// several tasks. On ranks other than 0 it returns when the script on rank 0 has ended.
+///
+/// A host that has started MPI may confine the job to a `communicator`, given as Fortran's handle.
+Process const& join_job(Registry const& registry, std::optional<int> communicator = {});
+
+bool has_joined_job();
 
 /// Dismisses the other ranks, and finalises MPI if join_job has started it.
 void leave_job() noexcept;

@@ -117,7 +117,7 @@ template <std::derived_from<Object> T> struct Codec<std::shared_ptr<T>> {
   static void declare(Field& field) { field.type.kind = ValueKind::object; }
   static std::shared_ptr<T> decode(Value const& value) {
     auto object = std::dynamic_pointer_cast<T>(value.as<ObjectRef>());
-    if (!object) fail(ErrorKind::invalid_argument, describe(value), " cannot be used here");
+    if (!object) fail(ErrorKind::wrong_class, describe(value), " cannot be used here");
     return object;
   }
   static Value encode(std::shared_ptr<T> object) { return ObjectRef(std::move(object)); }

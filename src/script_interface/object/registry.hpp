@@ -26,6 +26,7 @@ class Registry {
   /// Throws for an unknown name, and suggests the nearest.
   Class const& find(std::string_view name) const;
   std::vector<std::string> names(std::string_view family) const;
+  std::deque<Class> const& classes() const { return classes_; }
   Method const& method(std::uint32_t id) const { return methods_.at(id); }
 
  private:
