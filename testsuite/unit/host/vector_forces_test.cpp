@@ -45,7 +45,7 @@ void several_types(State& state) {
   PairTable& table = state.pair_table.edit();
   table.set(0, 0, soft_core(2));
   table.set(0, 1, Wca{.epsilon = 0.01, .sigma = 0.8});
-  table.set(0, 2, LennardJones{.epsilon = 2, .sigma = 0.6, .cutoff = 1.7, .shift = 1, .min = 0.7});
+  table.set(0, 2, LennardJones{.epsilon = 2, .sigma = 0.6, .cutoff = 1.7, .shift = 1});
   table.set(1, 1, soft_core(1.2));
   table.set(2, 2, soft_core(1.5));
 }
@@ -56,6 +56,11 @@ void general_potentials(State& state) {
   PairTable& table = state.pair_table.edit();
   table.set(0, 1, soft_core(1.4));
   table.set(1, 1, LennardJones{.epsilon = 1, .sigma = 0.4, .cutoff = 1.6, .offset = 0.1});
+}
+
+void inner_cutoff(State& state) {
+  state.pair_table.edit().set(0, 0,
+                              LennardJones{.epsilon = 1, .sigma = 1, .cutoff = 2, .min = 0.9});
 }
 
 void many_types(State& state) {
@@ -93,6 +98,7 @@ std::vector<Scene> scenes() {
       {"short_range", brick, short_range},
       {"several_types", brick, several_types},
       {"general_potentials", brick, general_potentials},
+      {"inner_cutoff", brick, inner_cutoff},
       {"many_types", brick, many_types},
       {"bonds_alone", brick, add_chain},
       {"chain", brick, chain_of<one_type>},

@@ -138,6 +138,7 @@ void ClusterList::add_masks(ClusterLayout const& layout, Particles const& owned,
     }
     if (!excludes) continue;
     for (Entry* entry = front; entry != &entries[row_starts[row + 1]]; ++entry) {
+      if (*entry == padding) break;
       Index const block = *entry & block_bits();
       if (exclusions->in(block) == 0) continue;
       masks.push_back(~exclusions->in(block));

@@ -25,6 +25,8 @@ struct ClusterList {
   static constexpr Entry masked = INT32_MIN;
   /// The entry is the first block of the row's own cluster, and is also masked.
   static constexpr Entry opens_row = 1 << 30;
+  /// Fills a row up to whole vectors. Its gap is one that never closes.
+  static constexpr Entry padding = opens_row - 1;
 
   /// Divides the bits of an entry between block and gap, and empties the list.
   void reset(ClusterLayout const& layout, int slots_per_block, double cutoff);
@@ -44,7 +46,7 @@ struct ClusterList {
   std::vector<Mask> masks;
 };
 
-/// Whole rows of a list, without the entries that cannot be in range now, and without gaps.
+/// Whole rows of a list, without the entries that cannot be in range now.
 struct LiveRows {
   /// The entries after the end that a loop may read ahead. They name block 0.
   static constexpr int read_ahead = 4;

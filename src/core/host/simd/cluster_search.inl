@@ -73,14 +73,14 @@ template <int block_size> class ClusterSearch {
   HWY_INLINE void measure(Index cluster, int members, std::size_t count) {
     auto const* const coordinates = coordinates_.data();
     Xyz<Vector<std::int32_t>> origin;
-    for (int axis = 0; axis < 3; ++axis) origin[axis] = splat(coordinates[cluster][axis][0]);
+    for (int axis = 0; axis < 3; ++axis) origin[axis] = splat(coordinates[cluster].along(axis)[0]);
     std::array<Xyz<Vector<float>>, cluster_size - 1> minus_2p;
     std::array<Vector<float>, cluster_size - 1> p2;
     for (int k = 0; k < cluster_size - 1; ++k) {
       int const member = std::min(k + 1, members - 1);
       Xyz<Vector<float>> p;
       for (int axis = 0; axis < 3; ++axis) {
-        p[axis] = difference(splat(coordinates[cluster][axis][member]), origin[axis]);
+        p[axis] = difference(splat(coordinates[cluster].along(axis)[member]), origin[axis]);
         minus_2p[k][axis] = splat(-2.0F) * p[axis];
       }
       p2[k] = squared_length(p);
@@ -89,14 +89,14 @@ template <int block_size> class ClusterSearch {
     Index const* const candidates = candidates_.data();
     float* const distances2 = distances2_.data();
     for (std::size_t b = 0; b < count; b += width / block_size) {
-      std::array<std::int32_t const*, width / cluster_size> x{};
-      for (std::size_t k = 0; k < x.size(); ++k) {
-        auto const block = static_cast<std::size_t>(candidates[b + k * blocks_per_cluster]);
-        x[k] = coordinates->front().data() + 3 * block_size * block;
+      std::array<Line<std::int32_t> const*, width / cluster_size> lines{};
+      for (std::size_t k = 0; k < lines.size(); ++k) {
+        auto const block = static_cast<std::uint32_t>(candidates[b + k * blocks_per_cluster]);
+        lines[k] = coordinates + block / blocks_per_cluster;
       }
       Xyz<Vector<float>> c;
       for (int axis = 0; axis < 3; ++axis) {
-        auto const address = [&](int k) DOPPIO_INLINED { return x[k] + axis * cluster_size; };
+        auto const address = [&](int k) DOPPIO_INLINED { return lines[k]->along(axis); };
         c[axis] = difference(load_blocks(Tag<std::int32_t>(), address), origin[axis]);
       }
       auto least = splat(0.0F);
@@ -134,7 +134,7 @@ template <int block_size> class ClusterSearch {
     auto const ticks_per_unit = splat(static_cast<float>(list.ticks_per_length * unit));
     int const gap_shift = list.gap_shift;
 
-    list.entries.resize(list.row_starts.back() + blocks_per_cluster + count);
+    list.entries.resize(list.row_starts.back() + blocks_per_cluster + count + width);
     ClusterList::Entry* next = &list.entries[list.row_starts.back()];
     for (int k = 0; k < blocks_per_cluster; ++k) *next++ = cluster * blocks_per_cluster + k;
     Index const* const candidates = candidates_.data();
@@ -146,10 +146,11 @@ template <int block_size> class ClusterSearch {
       auto const near = hn::And(hn::RebindMask(d, r2 < splat(range2)), hn::FirstN(d, count - b));
       next += append(d, load(candidates + b) | gap, near, next);
     }
-    list.row_starts.push_back(next - list.entries.data());
+    store(splat(ClusterList::padding), next);
+    list.row_starts.push_back(hwy::RoundUpTo(next - list.entries.data(), width));
   }
 
-  AlignedArray<ClusterOf<std::int32_t>> coordinates_;
+  AlignedArray<Line<std::int32_t>> coordinates_;
   AlignedArray<Index> candidates_;  ///< blocks, in whole clusters
   AlignedArray<float> distances2_;  ///< for each of their slots
 };

@@ -1,23 +1,25 @@
 // The hot loop: forces of TwelveSix, tile by tile.
 
 /// A TwelveSixTable's record for each lane.
-template <class Real> using Parameters = std::array<Vector<Real>, 4>;
+template <class Real> struct Parameters {
+  Vector<Real> sigma2, stiffness, cutoff2;
+};
 
 /// For a table whose records are all the same.
 template <class Real> class UniformParameters {
+  using Table = TwelveSixTable<Real>;
+
  public:
-  HWY_INLINE explicit UniformParameters(TwelveSixTable<Real> const& table) {
-    for (int k = 0; k < 4; ++k) parameters_[k] = splat(table.row(0)[0][k]);
-  }
+  HWY_INLINE explicit UniformParameters(Table const& table)
+      : sigma2_(table.row(0)[0][Table::sigma2]), cutoff2_(table.row(0)[0][Table::cutoff2]) {}
 
   HWY_INLINE void open_row(std::size_t /*cluster*/) {}
-  HWY_INLINE Parameters<Real> at(std::size_t /*block*/, int /*part*/) const { return parameters_; }
-  HWY_INLINE Vector<Real> stiffness(Vector<Real> /*as_looked_up*/) const {
-    return parameters_[TwelveSixTable<Real>::stiffness];
+  HWY_INLINE Parameters<Real> at(std::size_t /*block*/, int /*part*/) const {
+    return {splat(sigma2_), splat<Real>(1), splat(cutoff2_)};
   }
 
  private:
-  Parameters<Real> parameters_;
+  Real sigma2_, cutoff2_;
 };
 
 /// Lays out, for each class, the records between it and the slots of the row. The parameters of a
@@ -56,7 +58,7 @@ template <class Real> class ParametersByClass {
     auto const& b = by_class_[classes[1]][part];
     if constexpr (std::is_same_v<Real, double>) {
       return {hn::InterleaveLower(d, a[0], b[0]), hn::InterleaveUpper(d, a[0], b[0]),
-              hn::InterleaveLower(d, a[1], b[1]), hn::InterleaveUpper(d, a[1], b[1])};
+              hn::InterleaveLower(d, a[1], b[1])};
     } else {
       auto const& c = by_class_[classes[2]][part];
       auto const& e = by_class_[classes[3]][part];
@@ -65,11 +67,9 @@ template <class Real> class ParametersByClass {
       auto const ac_high = hn::InterleaveUpper(d, a[0], c[0]);
       auto const be_high = hn::InterleaveUpper(d, b[0], e[0]);
       return {hn::InterleaveLower(d, ac_low, be_low), hn::InterleaveUpper(d, ac_low, be_low),
-              hn::InterleaveLower(d, ac_high, be_high), hn::InterleaveUpper(d, ac_high, be_high)};
+              hn::InterleaveLower(d, ac_high, be_high)};
     }
   }
-
-  HWY_INLINE Vector<Real> stiffness(Vector<Real> as_looked_up) const { return as_looked_up; }
 
  private:
   TwelveSixTable<Real> const& table_;
@@ -85,7 +85,6 @@ template <class Real> class ParametersByClass {
 template <class Real, class Source> class FusedForces {
   using Shape = Tile<Real>;
   using Entry = ClusterList::Entry;
-  using Table = TwelveSixTable<Real>;
 
  public:
   HWY_INLINE FusedForces(ClusterCopies<Real>& copies, ClusterList::Mask const* masks,
@@ -93,104 +92,139 @@ template <class Real, class Source> class FusedForces {
       : reader_(copies.coordinates(), masks),
         source_(source),
         forces_(copies.forces()),
-        block_bits_(block_bits),
-        on_row_{} {}
+        block_bits_(block_bits) {}
 
   /// Returns the masks of the rows that follow.
   HWY_INLINE ClusterList::Mask const* add(std::span<Entry const> entries) {
     Entry const* entry = entries.data();
-    row_ = block_of(*entry) / Shape::blocks_per_cluster;
-    Shape third = evaluate(invert(separate(entry[0]), entry[0]));
-    Inverted second = invert(separate(entry[1]), entry[1]);
-    Shape first = separate(entry[2]);
-    for (Entry const* const end = entry + entries.size(); entry != end; ++entry) {
-      accumulate(third, entry[0]);
-      third = evaluate(second);
-      second = invert(first, entry[2]);
-      first = separate(entry[3]);
+    Entry const* const end = entry + entries.size();
+    open_row(*entry);
+    InFlight a;
+    InFlight b;
+    InFlight c;
+    separate(a, entry[0]);
+    separate(b, entry[1]);
+    separate(c, entry[2]);
+    invert(a, entry[0]);
+    invert(b, entry[1]);
+    evaluate(a);
+    // The three take turns, so that no tile moves from register to register.
+    while (true) {
+      advance(a, b, c, entry);
+      if (++entry == end) break;
+      advance(b, c, a, entry);
+      if (++entry == end) break;
+      advance(c, a, b, entry);
+      if (++entry == end) break;
     }
     close_row();
     return reader_.next_mask();
   }
 
  private:
-  struct Inverted {
-    Shape tile;
+  struct InFlight : Shape {
     typename Shape::template Parts<Vector<Real>> stiffness;
   };
 
   HWY_INLINE std::size_t block_of(Entry entry) const {
     return static_cast<std::uint32_t>(entry & block_bits_);
   }
+  HWY_INLINE std::size_t cluster_of(Entry entry) const {
+    return block_of(entry) / Shape::blocks_per_cluster;
+  }
   static HWY_INLINE bool opens_row(Entry entry) {
     return HWY_UNLIKELY((entry & ClusterList::opens_row) != 0);
   }
 
-  HWY_INLINE Shape separate(Entry entry) { return reader_.read(entry, block_of(entry)); }
+  /// Finishes the tile of `entry[0]`, and starts that of `entry[3]` in its place.
+  HWY_INLINE void advance(InFlight& oldest, InFlight& middle, InFlight& newest,
+                          Entry const* entry) {
+    accumulate(oldest, entry[0]);
+    evaluate(middle);
+    invert(newest, entry[2]);
+    separate(oldest, entry[3]);
+  }
+
+  HWY_INLINE void separate(InFlight& tile, Entry entry) {
+    reader_.read(entry, block_of(entry), tile);
+  }
 
   /// From r^2 to sigma^2 / r^2, or zero out of range.
-  HWY_INLINE Inverted invert(Shape const& tile, Entry entry) {
-    if (opens_row(entry)) source_.open_row(block_of(entry) / Shape::blocks_per_cluster);
-    Inverted next{tile, {}};
+  HWY_INLINE void invert(InFlight& tile, Entry entry) {
+    if (opens_row(entry)) source_.open_row(cluster_of(entry));
+    DOPPIO_UNROLLED
     for (int part = 0; part < Shape::parts; ++part) {
       auto const p = source_.at(block_of(entry), part);
       auto const r2 = tile.value[part];
-      auto const in_range = hn::And(r2<p[Table::cutoff2], r2> p[Table::inner2]);
-      next.tile.value[part] = hn::IfThenElseZero(in_range, p[Table::sigma2] / r2);
-      next.stiffness[part] = p[Table::stiffness];
+      tile.value[part] = hn::IfThenElseZero(r2 < p.cutoff2, p.sigma2 / r2);
+      tile.stiffness[part] = p.stiffness;
     }
-    return next;
   }
 
   /// On to force over distance.
-  HWY_INLINE Shape evaluate(Inverted const& inverted) const {
+  static HWY_INLINE void evaluate(InFlight& tile) {
     using Pack = packed::Pack<Real>;
-    Shape tile = inverted.tile;
+    DOPPIO_UNROLLED
     for (int part = 0; part < Shape::parts; ++part) {
-      Pack const stiffness(source_.stiffness(inverted.stiffness[part]));
-      tile.value[part] = packed::TwelveSix::force_over_r(stiffness, Pack(tile.value[part])).values;
+      Pack const x(tile.value[part]);
+      tile.value[part] = packed::TwelveSix::force_over_r(Pack(tile.stiffness[part]), x).values;
     }
-    return tile;
   }
 
-  HWY_INLINE void accumulate(Shape const& tile, Entry entry) {
+  HWY_INLINE void accumulate(InFlight const& tile, Entry entry) {
     if (opens_row(entry)) {
       close_row();
-      row_ = block_of(entry) / Shape::blocks_per_cluster;
+      open_row(entry);
     }
-    hn::FixedTag<Real, Shape::block_size> const d;
-    Real* const x = Shape::locate(forces_, block_of(entry));
+    Xyz<Vector<Real>> on_block;
+    DOPPIO_UNROLLED
     for (int axis = 0; axis < 3; ++axis) {
-      auto on_block = tile.value[0] * tile.separation[0][axis];
-      on_row_[0][axis] += on_block;
-      for (int part = 1; part < Shape::parts; ++part) {
+      DOPPIO_UNROLLED
+      for (int part = 0; part < Shape::parts; ++part) {
         auto const force = tile.value[part] * tile.separation[part][axis];
-        on_row_[part][axis] += force;
-        on_block += force;
+        on_row_[part][axis] -= force;
+        on_block[axis] = part == 0 ? force : on_block[axis] + force;
       }
-      Real* const sum = x + axis * cluster_size;
-      hn::Store(hn::Load(d, sum) - sum_of_blocks(on_block), d, sum);
     }
+    hn::FixedTag<Real, 2 * Shape::block_size> const both;
+    BlockTag<Real> const one;
+    auto const x = folded<32>(on_block[0]);
+    auto const y = folded<32>(on_block[1]);
+    auto const xy = hn::ConcatUpperLower(both, y, x) + hn::ConcatLowerUpper(both, y, x);
+    Line<Real>& sums = forces_[block_of(entry)];
+    hn::Store(hn::Load(both, sums.along(0)) + xy, both, sums.along(0));
+    hn::Store(hn::Load(one, sums.along(2)) + folded<16>(on_block[2]), one, sums.along(2));
+  }
+
+  HWY_INLINE void open_row(Entry entry) {
+    row_ = cluster_of(entry);
+    DOPPIO_UNROLLED
+    for (int k = 0; k < 3 * Shape::parts; ++k) on_row_[k / 3][k % 3] = hn::Zero(Tag<Real>());
   }
 
   HWY_INLINE void close_row() {
-    Tag<Real> const d;
-    hn::FixedTag<Real, Shape::height> const column;
-    for (int part = 0; part < Shape::parts; ++part) {
-      for (int axis = 0; axis < 3; ++axis) {
-        auto by_slot = on_row_[part][axis] + hn::Reverse2(d, on_row_[part][axis]);
-        if constexpr (Shape::block_size == 4) by_slot += hn::Reverse4(d, by_slot);
-        by_slot = permuted(by_slot, [](int k) { return k * Shape::block_size % lanes<Real>; });
-        Real* const sum = &forces_[row_][axis][part * Shape::height];
-        hn::Store(hn::Load(column, sum) + first_lanes<Shape::height>(by_slot), column, sum);
-        on_row_[part][axis] = hn::Zero(d);
-      }
+    DOPPIO_UNROLLED
+    for (int axis = 0; axis < 3; ++axis) {
+      store_cluster(load_cluster(forces_, row_, axis) + sums_by_slot(axis), forces_, row_, axis);
     }
+  }
+
+  HWY_INLINE hn::Vec<ClusterTag<Real>> sums_by_slot(int axis) const {
+    Tag<Real> const d;
+    // In each block of lanes, the even ones then hold the first part and the odd ones the last.
+    auto const first = on_row_.front()[axis];
+    auto const last = on_row_.back()[axis];
+    auto sums = hn::InterleaveLower(d, first, last) + hn::InterleaveUpper(d, first, last);
+    if constexpr (Shape::block_size == 4) sums += hn::Shuffle1032(sums);
+    return first_lanes<cluster_size>(permuted(sums, [](int lane) {
+      int const slot = lane % cluster_size;
+      return slot % Shape::height * Shape::block_size + slot / Shape::height;
+    }));
   }
 
   TileReader<Real> reader_;
   Source source_;
-  ClusterOf<Real>* forces_;
+  Line<Real>* forces_;
   Entry block_bits_;
   std::size_t row_ = 0;
   typename Shape::template Parts<Xyz<Vector<Real>>> on_row_;

@@ -82,7 +82,9 @@ template <class Real> class PairPicker {
         row = block / Shape::blocks_per_cluster;
         particles = (1U << (layout.size_of(row) * Shape::block_size)) - 1;
       }
-      Shape const tile = reader.read(entry, block);
+      Shape tile;
+      reader.read(entry, block, tile);
+      DOPPIO_UNROLLED
       for (int part = 0; part < Shape::parts; ++part) {
         auto const near = mask_from_bits(d, bits_of_mask(Tag<Real>(), tile.value[part] < limit2) &
                                                 (particles >> (part * lanes<Real>)));

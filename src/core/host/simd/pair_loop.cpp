@@ -29,6 +29,7 @@ namespace doppio::host::HWY_NAMESPACE {
 #include "host/simd/vectors.inl"
 
 #include "host/simd/batch.inl"
+#include "host/simd/lines.inl"
 #include "host/simd/packed_formulas.inl"
 #include "host/simd/tiles.inl"
 
@@ -69,9 +70,8 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     copies_.follow_ghosts(halo.particles());
     if (table_) {
       add_fused(*table_, farthest);
-      bool const finite = copies_.hand_over_forces(owned, halo, table_->force_unit());
-      // Float overflows for overlaps whose force is finite in double, and can then be capped.
-      if (finite || std::is_same_v<Real, double>) return;
+      // The fused loop overflows for some overlaps whose force is finite, and can then be capped.
+      if (copies_.hand_over_forces(owned, halo, table_->force_unit())) return;
     }
     set_batched(owned, halo, farthest);
   }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <type_traits>
 #include <vector>
 
 namespace doppio::host {
@@ -16,13 +15,22 @@ template <class Real> class TwelveSixTable {
   /// Each row of the list starts with work for every class. Beyond this, batches are faster.
   static constexpr int most_classes = 64;
 
-  enum Parameter : std::uint8_t { sigma2, stiffness, inner2, cutoff2 };
+  enum Parameter : std::uint8_t { sigma2, stiffness, cutoff2 };
   using Record = std::array<Real, 4>;
 
+  /// An inner cutoff is rare, and would cost all others a comparison.
   static bool can_hold(PairMatrix const& matrix) {
-    return matrix.classes() <= most_classes && matrix.is_twelve_six();
+    if (matrix.classes() > most_classes) return false;
+    for (int a = 0; a < matrix.classes(); ++a) {
+      for (int b = a; b < matrix.classes(); ++b) {
+        auto const potential = matrix(a, b).twelve_six();
+        if (!potential || potential->inner2 > 0) return false;
+      }
+    }
+    return true;
   }
 
+  /// The unit of stiffness is the highest one, so float has the same room in any system of units.
   TwelveSixTable(PairMatrix const& matrix, double length_unit) : classes_(matrix.classes()) {
     std::vector<TwelveSix> potentials;
     double stiffest = 0;
@@ -34,16 +42,13 @@ template <class Real> class TwelveSixTable {
         }
       }
     }
-    // Float has the same room in any system of units, and most of it for close pairs.
-    double const stiffness_unit = std::is_same_v<Real, float> ? 0x1p32 * stiffest : 1;
     double const area = length_unit * length_unit;
-    force_unit_ = stiffness_unit * length_unit;
+    force_unit_ = stiffest * length_unit;
     for (TwelveSix const& p : potentials) {
       Record record{};
       if (p.cutoff2 > 0) {
         record[sigma2] = static_cast<Real>(p.sigma2 / area);
-        record[stiffness] = static_cast<Real>(p.stiffness() / stiffness_unit);
-        record[inner2] = static_cast<Real>(p.inner2 < 0 ? -1 : p.inner2 / area);
+        record[stiffness] = static_cast<Real>(p.stiffness() / stiffest);
         record[cutoff2] = static_cast<Real>(p.cutoff2 / area);
       }
       records_.push_back(record);
@@ -52,7 +57,7 @@ template <class Real> class TwelveSixTable {
 
   int classes() const { return classes_; }
   Record const* row(std::size_t type_class) const { return &records_[type_class * classes_]; }
-  /// Whether all pairs of classes have the same record.
+  /// Whether all pairs of classes have the same record, whose stiffness is then 1.
   bool is_uniform() const {
     return std::ranges::count(records_, records_[0]) == std::ssize(records_);
   }

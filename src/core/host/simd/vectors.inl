@@ -9,6 +9,7 @@ template <class T> using Xyz = std::array<T, 3>;
 template <class T> constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 /// The lanes in 128 bits, which is the unit that shuffles are cheap in.
 template <class T> constexpr int lanes_per_block = 16 / sizeof(T);
+template <class T> using BlockTag = hn::FixedTag<T, lanes_per_block<T>>;
 
 template <class T> HWY_INLINE Vector<T> splat(T value) { return hn::Set(Tag<T>(), value); }
 template <class T> HWY_INLINE Vector<T> load(T const* from) { return hn::LoadU(Tag<T>(), from); }
@@ -20,12 +21,43 @@ template <class V> HWY_INLINE V squared_length(Xyz<V> const& d) {
   return hn::MulAdd(d[2], d[2], hn::MulAdd(d[1], d[1], d[0] * d[0]));
 }
 
-/// Writes the lanes to keep, then rubbish up to a whole vector, and returns how many it kept.
-/// It compresses in a register, since CompressStore is many times slower on Zen 4.
+/// Lane k is true if bit k is set.
+template <class D> HWY_INLINE hn::Mask<D> mask_from_bits(D d, std::uint64_t bits) {
+  auto const bytes = std::bit_cast<std::array<std::uint8_t, 8>>(bits);
+  return hn::LoadMaskBits(d, bytes.data());
+}
+
+template <class D> HWY_INLINE std::uint32_t bits_of_mask(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bytes;
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return hn::MaxLanes(d) > 8 ? bytes[0] | bytes[1] << 8U : bytes[0];
+}
+
+/// For each byte, the places of its set bits.
+inline constexpr auto places_of_bits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> places{};
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    for (unsigned rest = byte, k = 0; rest != 0; rest &= rest - 1) {
+      places[byte][k++] = std::countr_zero(rest);
+    }
+  }
+  return places;
+}();
+
+/// Writes the 32-bit lanes to keep, then rubbish up to a whole vector, and returns how many it
+/// kept. Highway's CompressStore is many times slower on Zen 4, and without AVX-512 its Compress
+/// has a local table that GCC copies to the stack at every call.
 template <class D>
 HWY_INLINE std::size_t append(D d, hn::Vec<D> values, hn::Mask<D> keep, hn::TFromD<D>* to) {
+#if HWY_TARGET == HWY_AVX3
   hn::StoreU(hn::Compress(values, keep), d, to);
   return hn::CountTrue(d, keep);
+#else
+  std::uint32_t const bits = bits_of_mask(d, keep);
+  auto const places = hn::LoadU(hn::Rebind<std::uint8_t, D>(), places_of_bits[bits].data());
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, places))), d, to);
+  return hwy::PopCount(bits);
+#endif
 }
 
 /// A vector whose k-th block of 128 bits comes from `address(k)`.
@@ -41,12 +73,21 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, Address const& address, int first = 0) {
   }
 }
 
-/// The sum of the vector's blocks of 128 bits.
-template <class V> HWY_INLINE auto sum_of_blocks(V v) {
-  if constexpr (sizeof(V) == 16) {
+/// Adds the halves of a vector until it has this many bytes.
+template <std::size_t bytes, class V> HWY_INLINE auto folded(V v) {
+  if constexpr (sizeof(V) == bytes) {
     return v;
   } else {
-    return sum_of_blocks(hn::LowerHalf(v) + hn::UpperHalf(hn::Half<hn::DFromV<V>>(), v));
+    return folded<bytes>(hn::LowerHalf(v) + hn::UpperHalf(hn::Half<hn::DFromV<V>>(), v));
+  }
+}
+
+/// A whole vector that starts with the lanes of v.
+template <class V> HWY_INLINE Vector<hn::TFromV<V>> widened(V v) {
+  if constexpr (sizeof(V) == sizeof(Vector<hn::TFromV<V>>)) {
+    return v;
+  } else {
+    return widened(hn::ZeroExtendVector(hn::Twice<hn::DFromV<V>>(), v));
   }
 }
 
@@ -62,19 +103,7 @@ template <std::size_t count, class V> HWY_INLINE auto first_lanes(V v) {
 template <class V, class Source> HWY_INLINE V permuted(V v, Source const& source) {
   using T = hn::TFromV<V>;
   std::array<hwy::MakeSigned<T>, lanes<T>> indices{};
-  HWY_UNROLL(16)
+  DOPPIO_UNROLLED
   for (int k = 0; k < lanes<T>; ++k) indices[k] = source(k);
   return hn::TableLookupLanes(v, hn::SetTableIndices(Tag<T>(), indices.data()));
-}
-
-/// Lane k is true if bit k is set.
-template <class D> HWY_INLINE hn::Mask<D> mask_from_bits(D d, std::uint64_t bits) {
-  auto const bytes = std::bit_cast<std::array<std::uint8_t, 8>>(bits);
-  return hn::LoadMaskBits(d, bytes.data());
-}
-
-template <class D> HWY_INLINE std::uint64_t bits_of_mask(D d, hn::Mask<D> mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(d, mask, bytes.data());
-  return std::bit_cast<std::uint64_t>(bytes);
 }
