@@ -23,11 +23,11 @@ auto place_in_row(Bond const& bond) {
 
 }  // namespace
 
-void BondedRows::build(State const& state, BondedKinds kinds, IndexOf const& index_of) {
+void BondedRows::build(Particles const& particles, BondTable const& table, BondedKinds kinds,
+                       IndexOf const& index_of) {
   row_starts_.assign(1, 0);
   entries_.clear();
   standing_faults_ = {};
-  Particles const& particles = state.particles;
   auto const id = particles.read(column::id);
   auto const rows = particles.read(column::bond_row);
   std::vector<Bond> chosen;
@@ -36,7 +36,7 @@ void BondedRows::build(State const& state, BondedKinds kinds, IndexOf const& ind
     std::ranges::copy_if(particles.bond_pool().row(rows, i), std::back_inserter(chosen),
                          [&](Bond const& bond) { return kinds.contains(bond.kind()); });
     std::ranges::sort(chosen, {}, place_in_row);
-    for (Bond const& bond : chosen) add_entry(bond, id(i), *state.bond_table, index_of);
+    for (Bond const& bond : chosen) add_entry(bond, id(i), table, index_of);
     row_starts_.push_back(static_cast<Index>(entries_.size()));
   }
 }

@@ -2,7 +2,8 @@
 
 #include "base/fault.hpp"
 #include "engine/bonded_entry.hpp"
-#include "state/state.hpp"
+#include "state/bond_table.hpp"
+#include "state/particles.hpp"
 
 #include <functional>
 #include <optional>
@@ -11,7 +12,7 @@
 
 namespace doppio {
 
-/// The bonded terms of a rank's particles as two flat arrays, with a row of entries per particle.
+/// The bonded terms of some particles as two flat arrays, with a row of entries per particle.
 ///
 /// A row is sorted as faults are, so of the terms that a particle holds, the one with the lowest
 /// place has the lowest fault. The order does not depend on the indices.
@@ -20,8 +21,9 @@ class BondedRows {
   using IndexOf = std::function<Index(ParticleId)>;
   using IdOf = std::function<ParticleId(Index)>;
 
-  /// Row i is that of particle i of the state. `index_of` gives `not_found` for an unknown id.
-  void build(State const& state, BondedKinds kinds, IndexOf const& index_of);
+  /// Row i is that of particle i. `index_of` gives `not_found` for an unknown id.
+  void build(Particles const& particles, BondTable const& table, BondedKinds kinds,
+             IndexOf const& index_of);
 
   bool empty() const { return entries_.empty(); }
   /// Where each row starts in `entries()`, and after them where the last one ends.

@@ -46,7 +46,7 @@ void BondedTerms::build(State const& state, Particles const& partners) {
   auto const owned = static_cast<Index>(state.particles.size());
   IdIndex const& here = state.particles.index();
   IdIndex const& elsewhere = partners.index();
-  rows_.build(state, kinds_, [&](ParticleId id) {
+  rows_.build(state.particles, *state.bond_table, kinds_, [&](ParticleId id) {
     if (Index const i = here.find(id); i != not_found) return i;
     Index const i = elsewhere.find(id);
     return i == not_found ? not_found : owned + i;

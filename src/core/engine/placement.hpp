@@ -8,6 +8,9 @@ namespace doppio {
 
 /// Where one part of the step runs, and in what shape its kernel is launched on the device.
 struct PartPlacement {
+  /// In a block. It is the same on every device that CUDA supports.
+  static constexpr int most_threads = 1024;
+
   bool on_device = false;
   std::optional<int> blocks, threads;  ///< automatic if empty
 

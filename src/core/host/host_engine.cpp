@@ -33,8 +33,12 @@ void measure_motion(Particles const& particles, Measurement& measurement) {
 
 }  // namespace
 
-HostEngine::HostEngine(State& state, Communicator ranks, Loops loops)
-    : state_(state), ranks_(std::move(ranks)), loops_(std::move(loops)) {}
+HostEngine::HostEngine(State& state, Communicator ranks, Loops loops,
+                       std::unique_ptr<BondedOffload> offload)
+    : state_(state),
+      ranks_(std::move(ranks)),
+      loops_(std::move(loops)),
+      bonded_(std::move(loops_.bonds), std::move(offload)) {}
 
 std::optional<Fault> HostEngine::evaluate_forces(StepPlan const& plan) {
   follow_particles();
@@ -76,8 +80,7 @@ MeasurementResult HostEngine::measure(Quantity quantity) {
     loops_.pairs->measure(state_.particles, halo_.particles(), farthest_, measurement);
   }
   if (state_.particles.has(column::bond_row.id)) {
-    loops_.bonds->measure(state_, bond_partners_.particles(), measurement, faults_);
-    many_body_.measure(state_, bond_partners_.particles(), measurement, faults_);
+    bonded_.measure(state_, bond_partners_.particles(), measurement, faults_);
   }
   ranks_.sum(measurement.values());
   return {std::move(measurement), agree_on_fault()};
@@ -90,10 +93,11 @@ void HostEngine::run_stages(std::span<Stage const> stages) {
     if (fused > 0) {
       run_particle_stages(stages.first(fused));
     } else if (stages.front() == Stage::pair_forces) {
+      if (std::ranges::count(stages, Stage::bond_forces) > 0)
+        bonded_.start(state_, bond_partners_.particles());
       set_pair_forces();
     } else {
-      loops_.bonds->add_forces(state_, bond_partners_.particles(), faults_);
-      many_body_.add_forces(state_, bond_partners_.particles(), faults_);
+      bonded_.add_forces(state_, bond_partners_.particles(), faults_);
     }
     stages = stages.subspan(std::max<std::ptrdiff_t>(fused, 1));
   }
@@ -190,8 +194,7 @@ void HostEngine::rebuild() {
   if (has_pairs()) rebuild_pair_list(grid);
   bond_partners_.connect(particles, bond_partner_routes(particles, grid, ranks_), ranks_);
   if (particles.has(column::bond_row.id)) {
-    loops_.bonds->build(state_, bond_partners_.particles());
-    many_body_.build(state_, bond_partners_.particles());
+    ranks_.fail_together([&] { bonded_.build(state_, bond_partners_.particles()); });
   }
 
   farthest_ = 0;

@@ -2,12 +2,13 @@
 
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/ghosts.hpp"
-#include "engine/bonded_terms.hpp"
 #include "engine/engine.hpp"
+#include "host/bonded_forces.hpp"
 #include "host/loops.hpp"
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -16,7 +17,8 @@ namespace doppio::host {
 /// Runs the stages on the CPU, on any number of ranks.
 class HostEngine final : public Engine {
  public:
-  HostEngine(State& state, Communicator ranks, Loops loops);
+  HostEngine(State& state, Communicator ranks, Loops loops,
+             std::unique_ptr<BondedOffload> offload = {});
 
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
@@ -41,7 +43,7 @@ class HostEngine final : public Engine {
   State& state_;
   Communicator ranks_;
   Loops loops_;
-  BondedTerms many_body_{{.angles = true, .dihedrals = true}};
+  BondedForces bonded_;  ///< has taken over the bond loop
 
   PairMatrix matrix_;
   std::optional<Revision> matrix_made_at_;

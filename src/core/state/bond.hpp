@@ -13,6 +13,10 @@ enum class BondedKind : std::uint8_t { bond = 1, angle = 2, dihedral = 3 };
 struct BondedKinds {
   bool bonds = false, angles = false, dihedrals = false;
 
+  static BondedKinds only(BondedKind kind) {
+    return {kind == BondedKind::bond, kind == BondedKind::angle, kind == BondedKind::dihedral};
+  }
+
   bool contains(BondedKind kind) const {
     return kind == BondedKind::bond ? bonds : kind == BondedKind::angle ? angles : dihedrals;
   }
