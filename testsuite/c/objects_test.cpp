@@ -60,7 +60,7 @@ TEST(Objects, EachTypeMakesTheRoundTrip) {
 }
 
 TEST(Objects, ArraysOfAnySizeComeBackUnchanged) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (std::int64_t const rows : {0, 1, 2, 3, 17, 5000}) {
     Dimer const dimer;
     std::vector<double> pos(3 * rows);

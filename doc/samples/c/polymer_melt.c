@@ -7,7 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CHAINS = 20, BEADS = 100, PARTICLES = CHAINS * BEADS, LINKS = CHAINS * (BEADS - 1) };
+#define CHAINS 20
+#define BEADS 100
+#define PARTICLES (CHAINS * BEADS)
+#define LINKS (CHAINS * (BEADS - 1))
+
 static double const density = 0.85;
 static double const bond_length = 0.97;
 

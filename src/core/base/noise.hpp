@@ -21,8 +21,8 @@ enum class NoiseStream : std::uint8_t { langevin_force = 1 };
 ///
 /// The second word of the counter is kept for the other id of a pair.
 struct Noise {
-  std::uint32_t key[2];   // NOLINT(modernize-avoid-c-arrays): read on the device
-  std::uint32_t when[2];  // NOLINT(modernize-avoid-c-arrays)
+  std::uint32_t key[2];   // NOLINT(modernize-use-default-member-init): it comes from arguments
+  std::uint32_t when[2];  // NOLINT(modernize-use-default-member-init)
 
   DOPPIO_PORTABLE Noise(std::uint64_t seed, NoiseStream stream, std::uint64_t step)
       : key{low(seed), low(seed >> 32U)},

@@ -20,7 +20,7 @@ std::vector<ParticleId> absent_members(Particles const& owned) {
     }
   }
   std::ranges::sort(absent);
-  absent.erase(std::unique(absent.begin(), absent.end()), absent.end());
+  absent.erase(std::ranges::unique(absent).begin(), absent.end());
   return absent;
 }
 

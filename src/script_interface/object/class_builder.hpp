@@ -60,6 +60,9 @@ struct SignatureOf<Result (Self::*)(Arguments...) const> : Signature<Result, Arg
 
 }  // namespace detail
 
+// The check misses moves into calls that depend on T.
+// NOLINTBEGIN(performance-unnecessary-value-param)
+
 /// Fills the table of the class T. Fields take their types from the C++ functions they belong to,
 /// so the two cannot disagree. Such a function is a member of T, or a function or captureless
 /// lambda with a `T&` first; a `Context const&` may precede the script's arguments.
@@ -73,7 +76,7 @@ template <std::derived_from<Object> T> class ClassBuilder {
     using Passed = detail::ScriptArguments<Arguments...>;
     Passed::declare(fields);
     return constructor(std::move(fields), [](Object*, List const& values, Context const& context) {
-      auto const make = [&context](Arguments... arguments) -> ObjectRef {
+      auto const make = [&](Arguments... arguments) -> ObjectRef {
         if constexpr (std::constructible_from<T, Context const&, Arguments...>) {
           return std::make_shared<T>(context, std::move(arguments)...);
         } else {
@@ -147,5 +150,7 @@ template <std::derived_from<Object> T> class ClassBuilder {
   Registry* registry_;
   Class* class_;
 };
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace doppio::script

@@ -59,6 +59,7 @@ template <> struct Codec<List> : PlainCodec<List, ValueKind::list> {};
 
 template <> struct Codec<Value> {
   static void declare(Field& /*field*/) {}
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): arguments outlive their call
   static Value const& decode(Value const& value) { return value; }
   static Value encode(Value value) { return value; }
 };

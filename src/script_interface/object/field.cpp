@@ -25,7 +25,7 @@ std::string to_text(Range const& range) {
 std::string to_text(Type const& type) {
   static constexpr std::array names{"value", "bool",  "int",    "float",
                                     "str",   "array", "object", "list"};
-  std::string const name = names.at(static_cast<std::size_t>(type.kind));
+  std::string name = names.at(static_cast<std::size_t>(type.kind));
   if (type.length == Type::scalar) return name;
   if (type.length == Type::any_length) return "list of " + name + "s";
   return concat(type.length, " ", name, "s");

@@ -53,7 +53,10 @@ class Ranks : public ::testing::Test {
   }
 
   void script(std::function<void()> const& body) {
-    if (world.rank() != 0) return serve(registry, world);
+    if (world.rank() != 0) {
+      serve(registry, world);
+      return;
+    }
     RootDispatcher root(world);
     dispatcher = &root;
     EXPECT_NO_THROW(body());

@@ -1,5 +1,6 @@
 /// U = 0: a link that only `auto_exclusions` and analysis see.
 struct VirtualBond {
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): like that of any other bond
   DOPPIO_FORMULA double range() const { return -1; }
 
   template <class Real> DOPPIO_FORMULA auto holds(Real r) const { return r >= Real(0); }

@@ -14,6 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* NOLINTBEGIN(modernize-*, performance-enum-size): this is C */
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -195,5 +196,6 @@ doppio_status doppio_help(char const* class_name, doppio_value* text);
 #ifdef __cplusplus
 }
 #endif
+/* NOLINTEND(modernize-*, performance-enum-size) */
 
 #endif
