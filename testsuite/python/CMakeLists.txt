@@ -1,4 +1,4 @@
-# Each folder of tests runs on 1 to 4 ranks. The cases that need a GPU form one test of their own.
+# Each folder of tests runs on 1 to 4 ranks. The cases that need a GPU form tests of their own.
 
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
@@ -11,5 +11,11 @@ foreach(folder IN LISTS folders)
   endforeach()
 endforeach()
 
-add_pytest(python.gpu . 1 -m gpu)
-set_tests_properties(python.gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no usable GPU")
+add_pytest(python.gpu.1_rank . 1 -m gpu)
+foreach(ranks 2 4)
+  add_pytest(python.gpu.${ranks}_ranks . ${ranks} -m "gpu and not one_rank")
+endforeach()
+# Ranks that share a GPU take turns on it, which is slow.
+set_tests_properties(
+  python.gpu.1_rank python.gpu.2_ranks python.gpu.4_ranks
+  PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no usable GPU" RESOURCE_LOCK gpu TIMEOUT 3600)

@@ -34,7 +34,6 @@ template <class... Kinds> class AnyOf {
 };
 
 using AnyPairPotential = PairPotentials<AnyOf>;
-using AnyBondPotential = BondPotentials<AnyOf>;
 using AnyBondedPotential = BondedPotentials<AnyOf>;
 
 }  // namespace doppio::cuda

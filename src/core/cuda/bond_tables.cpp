@@ -1,85 +1,55 @@
 #include "cuda/bond_tables.hpp"
 
-#include "base/error.hpp"
-
 #include <algorithm>
-#include <tuple>
 #include <vector>
 
 namespace doppio::cuda {
-namespace {
 
-Fault fault_of(FaultKind kind, Bond const& bond) {
-  return {kind, bond.holder, bond.partners[0], bond.id};
-}
-
-/// Leaves in `row` the bonds of particle i that can act, by partner and bond id.
-void collect_row(State const& state, Index i, std::vector<Bond>& row, FaultLog& faults) {
-  Particles const& particles = state.particles;
-  ParticleId const id = particles.read(column::id)(i);
-  row.clear();
-  for (Bond const& bond : particles.bonds(i)) {
-    if (particles.find(bond.other_end(id)) == not_found) {
-      faults.report(fault_of(FaultKind::missing_partner, bond));
-    } else if (state.bond_table->slot_of(bond) == not_found) {
-      faults.report(fault_of(FaultKind::undefined_bond, bond));
-    } else {
-      row.push_back(bond);
-    }
-  }
-  std::ranges::sort(row, {}, [&](Bond const& bond) {
-    return std::tuple(bond.other_end(id), bond.id, bond.holder);
-  });
-}
-
-}  // namespace
-
-void BondTables::update(State const& state, gpu::Stream const& stream) {
-  Particles const& particles = state.particles;
-  Revision const revision = state.bond_table.revision() + particles.revision(column::id.id) +
-                            particles.revision(column::bond_row.id);
+void BondTables::update(Particles const& everyone, Tracked<BondTable> const& table,
+                        gpu::Stream const& stream) {
+  Revision const revision =
+      table.revision() + everyone.revision(column::id.id) + everyone.revision(column::bond_row.id);
   if (current_at_ == revision) return;
 
-  standing_faults_ = {};
-  std::vector<Index> row_start{0};
-  std::vector<BondEnd> ends;
-  std::vector<Bond> row;
-  for (Index i = 0; particles.has(column::bond_row.id) && i < std::ssize(particles); ++i) {
-    ParticleId const id = particles.read(column::id)(i);
-    collect_row(state, i, row, standing_faults_);
-    for (Bond const& bond : row) {
-      unsigned const slot = state.bond_table->slot_of(bond.id);
-      ends.push_back({particles.find(bond.other_end(id)), 2 * slot + (bond.holder == id ? 1 : 0)});
-    }
-    row_start.push_back(static_cast<Index>(ends.size()));
-  }
-  std::vector<AnyBondPotential> potentials;
-  for (auto const& entry : state.bond_table->entries()) {
-    std::visit(
-        [&]<class Formula>(Formula const& formula) {
-          if constexpr (partners_of<Formula> == 1) {
-            potentials.emplace_back(BondPotential(formula));
-          } else {
-            fail(ErrorKind::gpu, "CUDA error: the device engine has no angles and dihedrals");
-          }
-        },
-        entry.potential);
-  }
+  rows_.build(everyone, *table, {.bonds = true, .angles = true, .dihedrals = true},
+              [&](ParticleId id) { return everyone.find(id); });
+  auto const has = [&](BondedKind kind) {
+    return std::ranges::find(rows_.entries(), kind, &BondedEntry::kind) != rows_.entries().end();
+  };
+  present_ = {.bonds = has(BondedKind::bond),
+              .angles = has(BondedKind::angle),
+              .dihedrals = has(BondedKind::dihedral)};
+  std::vector<AnyBondedPotential> potentials;
+  for (auto const& entry : table->entries()) potentials.emplace_back(entry.potential);
 
-  row_start_.assign(row_start, stream);
-  ends_.assign(ends, stream);
+  row_start_.assign(rows_.row_starts().first(rows_.empty() ? 0 : everyone.size() + 1), stream);
+  entries_.assign(rows_.entries(), stream);
   potentials_.assign(potentials, stream);
+  bending_force_.resize(on_device().angles || on_device().dihedrals ? 3 * everyone.size() : 0);
   current_at_ = revision;
 }
 
-Fault decode(FaultCode code, State const& state) {
+Bonds BondTables::view() const {
+  return {.row_start = row_start_.data(),
+          .entries = entries_.data(),
+          .potentials = potentials_.data(),
+          .on_device = on_device(),
+          .bending_force = {bending_force_.data(), bending_force_.size() / 3}};
+}
+
+BondedKinds BondTables::in_use(bool on_device) const {
+  return {.bonds = present_.bonds && placed_on_device_.bonds == on_device,
+          .angles = present_.angles && placed_on_device_.angles == on_device,
+          .dihedrals = present_.dihedrals && placed_on_device_.dihedrals == on_device};
+}
+
+Fault BondTables::decode(FaultCode code, Particles const& everyone, BondTable const& table) const {
   if (code.kind() != FaultKind::broken_bond && code.kind() != FaultKind::collapsed_bond) {
     return {.kind = code.kind(), .particle = code.particle()};
   }
-  std::vector<Bond> row;
-  FaultLog known_already;
-  collect_row(state, state.particles.find(code.particle()), row, known_already);
-  return fault_of(code.kind(), row.at(code.place()));
+  Index const home = everyone.find(code.particle());
+  return fault_of(code.kind(), rows_.row(home)[code.place()], home, table,
+                  everyone.read(column::id));
 }
 
 }  // namespace doppio::cuda

@@ -2,6 +2,7 @@
 
 #include "base/fault.hpp"
 #include "cuda/device_state.hpp"
+#include "engine/bonded_rows.hpp"
 #include "gpu/buffer.hpp"
 #include "state/state.hpp"
 
@@ -9,27 +10,35 @@
 
 namespace doppio::cuda {
 
-/// The bonds and their potentials on the device.
+/// The bonded terms of all particles and their potentials, by home. The device also has the kinds
+/// that the host evaluates, since their partners must be among its ghosts.
 class BondTables {
  public:
+  explicit BondTables(BondedKinds placed_on_device) : placed_on_device_(placed_on_device) {}
+
   /// Does nothing unless the bonds, their potentials or the particles have changed.
-  void update(State const& state, gpu::Stream const& stream);
+  void update(Particles const& everyone, Tracked<BondTable> const& table,
+              gpu::Stream const& stream);
 
-  Bonds view() const { return {row_start_.data(), ends_.data(), potentials_.data()}; }
+  Bonds view() const;
+  BondedRows const& rows() const { return rows_; }
+  /// The kinds that are in use and placed there.
+  BondedKinds on_device() const { return in_use(true); }
+  BondedKinds on_host() const { return in_use(false); }
 
-  /// Of the bonds that lack a potential or a partner. The device never sees those, but every
-  /// evaluation has their fault.
-  std::optional<Fault> const& standing_fault() const { return standing_faults_.lowest(); }
+  /// The fault that a kernel has reported.
+  Fault decode(FaultCode code, Particles const& everyone, BondTable const& table) const;
 
  private:
-  std::optional<Revision> current_at_;
-  FaultLog standing_faults_;
-  gpu::Buffer<Index> row_start_;
-  gpu::Buffer<BondEnd> ends_;
-  gpu::Buffer<AnyBondPotential> potentials_;
-};
+  BondedKinds in_use(bool on_device) const;
 
-/// The fault that a kernel has reported.
-Fault decode(FaultCode code, State const& state);
+  BondedKinds placed_on_device_, present_;
+  std::optional<Revision> current_at_;
+  BondedRows rows_;
+  gpu::Buffer<Index> row_start_;
+  gpu::Buffer<BondedEntry> entries_;
+  gpu::Buffer<AnyBondedPotential> potentials_;
+  gpu::Buffer<double> bending_force_;
+};
 
 }  // namespace doppio::cuda

@@ -21,7 +21,7 @@ struct When {
 };
 
 /// A Fault in one word that sorts the same way, so that `atomicMin` keeps the lowest. A bond is
-/// named by its place in its holder's row, which is sorted by partner and bond id.
+/// named by its place in its holder's row of the BondedRows.
 struct FaultCode {
   static constexpr unsigned long long none = ULLONG_MAX;
   unsigned long long bits = none;

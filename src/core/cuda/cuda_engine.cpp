@@ -9,6 +9,9 @@ namespace {
 /// Without pair potentials nothing asks for new lists, but folding keeps the coordinates small.
 constexpr Step steps_between_free_rebuilds = 200;
 
+/// Ghosts come from a little beyond the lists, so that no rounding can list one that is unexpected.
+constexpr double halo_in_list_ranges = 1.001;
+
 /// A wider skin would save nothing, and would coarsen the Lattice.
 constexpr double widest_skin_in_cutoffs = 8;
 
@@ -42,20 +45,28 @@ void fill(Measurement& measurement, std::span<double const> sums) {
 
 }  // namespace
 
-CudaEngine::CudaEngine(State& state, gpu::Probe const& device, Precision precision)
+CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Probe const& device,
+                       Precision precision, Placement const& placement)
     : state_(state),
+      ranks_(std::move(ranks)),
       precision_(precision),
       launcher_(device),
-      particles_(state.particles, launcher_),
+      roster_(state.particles, ranks_),
+      particles_(state.particles, roster_, launcher_),
+      bonds_(placement.bonded_on_device()),
+      host_terms_(state, roster_, bonds_, launcher_),
       queue_(launcher_, precision) {
+  launcher_.placement = placement;
+  if (ranks_.size() > 1) domain_.emplace(ranks_, launcher_);
   device_.control = queue_.control_on_device();
 }
 
 std::optional<Fault> CudaEngine::evaluate_forces(StepPlan const& plan) {
   follow_state();
   device_.motion = motion_of(state_, plan, now_);
-  launch_step(launcher_, device_, precision_, {now_}, Ending::store_force);
+  evaluate(now_, Ending::store_force);
   read_control();
+  if (domain_) domain_->report_home(device_, control_.side(now_));
   particles_.mark_written(column::force.id);
   return take_fault();
 }
@@ -63,13 +74,15 @@ std::optional<Fault> CudaEngine::evaluate_forces(StepPlan const& plan) {
 Progress CudaEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) {
   if (steps == 0) return {};
   follow_state();
-  if (control_.faults[now_ & 1]) return {.fault = take_fault()};
+  if (ranks_.any(static_cast<bool>(control_.faults[now_ & 1]))) return {.fault = take_fault()};
   device_.motion = motion_of(state_, plan, now_);
 
   Step const first = now_;
   Step const earlier_builds = control_.builds - repeated_builds_;
-  Step const most_steps = bonds_.standing_fault() ? 1 : never - 1 - first;
-  Step const last = run_until(first + std::min<Step>(steps, most_steps), interrupt);
+  Step const most_steps = bonds_.rows().standing_fault() ? 1 : never - 1 - first;
+  Step const goal = first + std::min<Step>(steps, most_steps);
+  Step const last =
+      domain_ || host_terms_.any() ? run_paced(goal, interrupt) : run_freely(goal, interrupt);
 
   Progress progress{.steps = last - first - (control_.converged ? 1 : 0),
                     .list_builds = control_.builds - repeated_builds_ - earlier_builds,
@@ -94,38 +107,43 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
   fill(measurement, sums_.compute(count, launcher_.stream, [&](ExactSums::View const& sums) {
     launch_measure(launcher_, device_, now_, terms, sums);
   }));
+  if (host_terms_.any())
+    host_terms_.measure(device_, control_.side(now_), measurement, host_faults_);
+  ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};
 }
 
 void CudaEngine::follow_state() {
-  particles_.update();
+  roster_.update();
+  ranks_.fail_together([&] {
+    // Only the host's rank has an edit, and the particle may be with any other.
+    if (particles_.update() && domain_) lists_valid_at_.reset();
+  });
   device_.columns = particles_.home_columns();
   device_.sorted = particles_.sorted_columns();
-  if (lists_valid_at_ == list_revision()) return;
-
-  lay_out();
-  queue_.restart_pacing();
-  // Sorting folds the positions, also if the lists then find no memory.
-  particles_.mark_written(column::position.id);
-  particles_.mark_written(column::image.id);
-  while (true) {
-    request_lists(now_);
-    launch_rebuild(launcher_, device_, {now_}, /*after_move=*/false);
-    read_control();
-    particles_.set_side(control_.side(now_));
-    if (!lists_overflowed()) break;
-    grow_lists();
+  if (ranks_.any(lists_valid_at_ != list_revision())) {
+    lists_valid_at_.reset();
+    ranks_.fail_together([&] { lay_out(); });
+    if (domain_) domain_->start_at_home(roster_);
+    queue_.restart_pacing();
+    // Sorting folds the positions, also if the lists then find no memory.
+    particles_.mark_written(column::position.id);
+    particles_.mark_written(column::image.id);
+    build_lists(now_);
+    lists_valid_at_ = list_revision();
   }
-  lists_valid_at_ = list_revision();
+  if (host_terms_.any()) device_.columns.external_force = host_terms_.forces();
 }
 
 void CudaEngine::lay_out() {
-  pairs_.update(state_, precision_, launcher_.stream);
-  bonds_.update(state_, launcher_.stream);
+  Particles const& everyone = roster_.everyone();
+  pairs_.update(state_.pair_table, everyone, precision_, launcher_.stream);
+  bonds_.update(everyone, state_.bond_table, launcher_.stream);
+  host_terms_.lay_out();
 
   Box const& box = *state_.box;
-  std::size_t const size = state_.particles.size();
+  std::size_t const size = everyone.size();
   double const cutoff = pairs_.longest_range();
   bool const has_pairs = cutoff > 0;
   if (has_pairs) {
@@ -147,10 +165,31 @@ void CudaEngine::lay_out() {
   device_.sort = storage_.sort_space();
   device_.pairs = pairs_.view();
   device_.bonds = bonds_.view();
+  if (!domain_) return;
+  double const reach = has_pairs ? halo_in_list_ranges * (cutoff + device_.layout.padding) : 0;
+  device_.domain = domain_->lay_out(state_, roster_, reach);
 }
 
 Revision CudaEngine::list_revision() const {
   return state_.structure_revision() + state_.particles.revision(column::position.id);
+}
+
+void CudaEngine::build_lists(Step step) {
+  if (domain_) {
+    domain_->redistribute(device_, step, control_.side(step));
+    read_control();  // for the faults of folding
+  }
+  ranks_.fail_together([&] {
+    while (true) {
+      request_lists(step);
+      launch_rebuild(launcher_, device_, {step}, /*after_move=*/false);
+      read_control();
+      particles_.set_side(control_.side(step));
+      if (!lists_overflowed()) break;
+      grow_lists();
+    }
+  });
+  if (domain_) launch_assign_roles(launcher_, device_);
 }
 
 void CudaEngine::grow_lists() {
@@ -165,7 +204,7 @@ void CudaEngine::request_lists(Step step) {
   queue_.write_control(control_);
 }
 
-Step CudaEngine::run_until(Step last, Interrupt const& interrupt) {
+Step CudaEngine::run_freely(Step last, Interrupt const& interrupt) {
   launch_move(launcher_, device_, now_);
   for (Step next = now_ + 1;; request_lists(next)) {
     last = queue_.enqueue(device_, next, last, interrupt);
@@ -175,22 +214,34 @@ Step CudaEngine::run_until(Step last, Interrupt const& interrupt) {
     try {
       grow_lists();
     } catch (...) {
-      arrive_at(next, next - now_);
-      take_fault();
+      give_up_at(next);
       throw;
     }
   }
   if (control_.converged) return control_.last_step + 1;
   if (control_.last_step >= last) return last;
-
-  // A fault has ended the run at a step that was launched as one of many. Its input is still there.
   last = control_.last_step;
-  launch_step(launcher_, device_, precision_, {last}, Ending::finish_step);
-  read_control();
+  finish_again(last);
   return last;
 }
 
+void CudaEngine::evaluate(Step step, Ending ending) {
+  if (host_terms_.any()) host_terms_.update_forces(device_, control_.side(step), host_faults_);
+  launch_step(launcher_, device_, precision_, {step}, ending);
+}
+
+void CudaEngine::finish_again(Step step) {
+  launch_step(launcher_, device_, precision_, {step}, Ending::finish_step);
+  read_control();
+}
+
+void CudaEngine::give_up_at(Step step) {
+  arrive_at(step, step - now_);
+  take_fault();
+}
+
 void CudaEngine::arrive_at(Step step, Step ticks) {
+  if (domain_) domain_->report_home(device_, control_.side(step));
   Clock& clock = state_.clock.edit();
   for (Step k = 0; k < ticks; ++k) clock.tick(*state_.dynamics);
   if (control_.built_at > now_) particles_.mark_written(column::image.id);
@@ -204,14 +255,18 @@ void CudaEngine::arrive_at(Step step, Step ticks) {
 void CudaEngine::read_control() { control_ = queue_.read_control(); }
 
 std::optional<Fault> CudaEngine::take_fault() {
-  FaultLog faults;
-  if (auto const& standing = bonds_.standing_fault()) faults.report(*standing);
-  if (FaultCode const code = control_.faults[now_ & 1]) faults.report(decode(code, state_));
-  if (control_.last_step != never) {  // this also forgets what a move that was not kept has found
+  FaultLog faults = std::exchange(host_faults_, {});
+  if (auto const& standing = bonds_.rows().standing_fault()) faults.report(*standing);
+  if (FaultCode const code = control_.faults[now_ & 1]) {
+    faults.report(bonds_.decode(code, roster_.everyone(), *state_.bond_table));
+  }
+  auto const lowest = lowest_of_all(faults, ranks_);
+  // This also forgets what a move that was not kept has found.
+  if (lowest || control_.last_step != never) {
     control_ = {.builds = control_.builds, .built_at = control_.built_at};
     queue_.write_control(control_);
   }
-  return faults.lowest();
+  return lowest;
 }
 
 }  // namespace doppio::cuda

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cuda/bond_tables.hpp"
+#include "cuda/domain.hpp"
 #include "cuda/exact_sums.hpp"
+#include "cuda/host_terms.hpp"
 #include "cuda/kernels/kernels.hpp"
 #include "cuda/list_storage.hpp"
 #include "cuda/pair_tables.hpp"
@@ -13,10 +15,14 @@
 
 namespace doppio::cuda {
 
-/// Runs the whole step on one GPU. Between two calls the device is idle, at a whole step.
+/// Runs the step on the GPU of each rank. Between two calls the device is at a whole step.
+///
+/// A device that needs nobody else runs *freely*, far ahead of the host. With other ranks, or with
+/// bonded kinds on the host, the run is *paced*: the host sees every step.
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(State& state, gpu::Probe const& device, Precision precision);
+  CudaEngine(State& state, Communicator ranks, gpu::Probe const& device, Precision precision,
+             Placement const& placement);
 
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
@@ -29,13 +35,22 @@ class CudaEngine final : public Engine {
   void lay_out();
   Revision list_revision() const;
 
+  /// Waits for the device. If it throws, it does so on all ranks, and the particles are whole.
+  void build_lists(Step step);
   bool lists_overflowed() const { return control_.list_chunks > device_.lists.capacity; }
   void grow_lists();
   /// Has the device build lists when it gets to `step`, and go on from there.
   void request_lists(Step step);
 
-  /// Takes the steps after `now_`, and returns the last that the device has begun.
-  Step run_until(Step last, Interrupt const& interrupt);
+  // Both take the steps after `now_`, and return the last that the device has begun.
+  Step run_freely(Step last, Interrupt const& interrupt);
+  Step run_paced(Step last, Interrupt const& interrupt);
+  /// Enqueues the forces of a step, with those of the host. The ghosts must be in place.
+  void evaluate(Step step, Ending ending);
+  /// Ends the run at a step that was launched as one of many, and whose input is still there.
+  void finish_again(Step step);
+  /// Ends the run at a step for which there is no memory.
+  void give_up_at(Step step);
   /// Makes the present positions those of `step`, and tells the host what is new.
   void arrive_at(Step step, Step ticks);
   /// Waits for the device.
@@ -44,17 +59,22 @@ class CudaEngine final : public Engine {
   std::optional<Fault> take_fault();
 
   State& state_;
+  Communicator ranks_;
   Precision precision_;
   Launcher launcher_;
+  Roster roster_;
   ParticleMirror particles_;
   PairTables pairs_;
   BondTables bonds_;
+  HostTerms host_terms_;
+  std::optional<Domain> domain_;  ///< on several ranks
   ListStorage storage_;
   StepQueue queue_;
   ExactSums sums_;
 
   DeviceState device_{};
   Control control_;  ///< as last read
+  FaultLog host_faults_;
   Step now_ = 0;
   Step repeated_builds_ = 0;
   std::optional<Revision> lists_valid_at_;

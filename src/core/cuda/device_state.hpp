@@ -3,13 +3,14 @@
 // What the kernels see: plain values and pointers into device memory, passed as one argument.
 //
 // The device sorts its particles in space, and the host keeps its own order. A particle's index on
-// the host is its *home*. What a step reads and writes all the time is kept sorted; all the rest
-// stays in the host's order, so that neither a sort nor a copy has to know about it.
+// the host is its *home*: see Roster. What a step reads and writes all the time is kept sorted; all
+// the rest stays in the host's order, so that neither a sort nor a copy has to know about it.
 
 #include "base/box.hpp"
 #include "cuda/any_of.hpp"
 #include "cuda/control.hpp"
 #include "cuda/layout.hpp"
+#include "engine/bonded_entry.hpp"
 #include "physics/motion.hpp"
 #include "state/column_view.hpp"
 
@@ -27,6 +28,7 @@ struct HomeColumns {
   ColumnView<ParticleId const> id;
   ColumnView<std::int32_t> image;
   ColumnView<double> force;
+  ColumnView<double> position, velocity;  ///< on their way to or from the sorted columns
   ColumnView<std::int32_t const> type, molecule, fixed, exclusion_row;
   ColumnView<double const> mass, external_force;
   ParticleId const* exclusions;
@@ -123,22 +125,66 @@ struct Pairs {
   bool operator==(Pairs const&) const = default;
 };
 
-/// A bond as one of its members has it.
+/// A bond between two particles in a Slab: half a BondedEntry.
 struct alignas(8) BondEnd {
   Index partner;
-  unsigned tag;  ///< twice the slot, plus one if this member is the holder
+  unsigned slot_and_member;
 
-  DOPPIO_PORTABLE unsigned slot() const { return tag / 2; }
-  DOPPIO_PORTABLE bool is_held() const { return tag % 2 == 1; }
+  DOPPIO_PORTABLE BondedEntry entry() const {
+    return {{partner, not_found, not_found}, slot_and_member};
+  }
 };
 
-/// By home, and naming partners by home. Null without bonds.
+/// By home, and naming partners by home. Null without bonded terms.
 struct Bonds {
   Index const* row_start;
-  BondEnd const* ends;
-  AnyBondPotential const* potentials;  ///< by slot
+  BondedEntry const* entries;
+  AnyBondedPotential const* potentials;  ///< by slot
+  BondedKinds on_device;                 ///< of the kinds that are in use
+  ColumnView<double> bending_force;      ///< of angles and dihedrals, sorted; null without them
+
+  struct Row {
+    BondedEntry const *first, *last;
+
+    DOPPIO_PORTABLE BondedEntry const* begin() const { return first; }
+    DOPPIO_PORTABLE BondedEntry const* end() const { return last; }
+  };
+  DOPPIO_PORTABLE Row row(Index home) const {
+    if (entries == nullptr) return {};
+    return {entries + row_start[home], entries + row_start[home + 1]};
+  }
 
   bool operator==(Bonds const&) const = default;
+};
+
+enum class Role : std::uint8_t {
+  interior,  ///< its force needs no ghost
+  boundary,
+  ghost,
+};
+
+/// The owned particles that a launch treats.
+enum class Share : std::uint8_t { all, interior, boundary };
+
+/// The Domain of this rank. On one rank all is zero, and every particle is owned.
+struct DomainView {
+  int rank, ranks;
+  Vec3i shape;
+  Vec3d per_width;  ///< of a brick
+  double reach;
+  Index const* first_homes;  ///< as in the Roster
+  /// By home. It is always right about this rank, and about the others if there are bonds.
+  int* owner;
+  Role* role;  ///< sorted
+
+  DOPPIO_PORTABLE bool owns(Index home) const { return owner == nullptr || owner[home] == rank; }
+  DOPPIO_PORTABLE bool includes(Share share, Index i) const {
+    if (role == nullptr) return true;
+    if (share == Share::all) return role[i] != Role::ghost;
+    return role[i] == (share == Share::interior ? Role::interior : Role::boundary);
+  }
+
+  bool operator==(DomainView const&) const = default;
 };
 
 /// The stages of the StepPlan that treat each particle alone.
@@ -154,7 +200,7 @@ struct Motion {
 };
 
 struct DeviceState {
-  Index size;
+  Index size;  ///< of the sorted columns, with ghosts
   Control* control;
   Box box;
   Vec3d per_edge;  ///< zero along open axes
@@ -165,6 +211,7 @@ struct DeviceState {
   SortSpace sort;
   Pairs pairs;
   Bonds bonds;
+  DomainView domain;
   Motion motion;
 
   bool operator==(DeviceState const&) const = default;

@@ -28,19 +28,19 @@ template <class Real> TwelveSixForce<Real> force_terms(TwelveSix const& potentia
 
 }  // namespace
 
-void PairTables::update(State const& state, Precision precision, gpu::Stream const& stream) {
-  Revision const potentials = state.pair_table.revision();
+void PairTables::update(Tracked<PairTable> const& table, Particles const& everyone,
+                        Precision precision, gpu::Stream const& stream) {
+  Revision const potentials = table.revision();
   if (potentials_at_ != potentials) {
-    matrix_ = PairMatrix(*state.pair_table);
+    matrix_ = PairMatrix(*table);
     upload_potentials(stream);
     potentials_at_ = potentials;
   }
 
-  Particles const& particles = state.particles;
   Revision const types =
-      potentials + particles.revision(column::id.id) + particles.revision(column::type.id);
+      potentials + everyone.revision(column::id.id) + everyone.revision(column::type.id);
   if (types_at_ == types) return;
-  auto const present = present_classes(particles, matrix_);
+  auto const present = present_classes(everyone, matrix_);
   find_ranges(present, stream);
   if (precision == Precision::mixed) {
     choose_form(present, view_.in_float, float_table_, stream);

@@ -15,7 +15,8 @@ namespace doppio::cuda {
 class PairTables {
  public:
   /// Does nothing unless the potentials or the types have changed.
-  void update(State const& state, Precision precision, gpu::Stream const& stream);
+  void update(Tracked<PairTable> const& table, Particles const& everyone, Precision precision,
+              gpu::Stream const& stream);
 
   Pairs const& view() const { return view_; }
   PairMatrix const& matrix() const { return matrix_; }

@@ -10,7 +10,7 @@ constexpr std::array mirrored_columns{
     column::fixed.id, column::external_force.id, column::exclusion_row.id};
 
 template <class T>
-void copy_column(gpu::Stream const& stream, Column<T> column, Index size, ColumnView<T> to,
+void copy_column(gpu::Stream const& stream, Column<T> column, std::size_t size, ColumnView<T> to,
                  ColumnView<T const> from) {
   for (int axis = 0; axis < column.info().width; ++axis) {
     stream.copy(to.component(axis), from.component(axis), size * sizeof(T));
@@ -23,48 +23,61 @@ template <class T> ColumnView<T> ParticleMirror::by_home(Column<T> column) const
   return {reinterpret_cast<T*>(by_home_[column.id].data()), stride_};
 }
 
-ColumnView<double> ParticleMirror::sorted(ColumnId column, int side) const {
-  if (column != column::position.id && column != column::velocity.id) return {};
-  auto const& sides = column == column::position.id ? positions_ : velocities_;
+ColumnView<double> ParticleMirror::sorted(gpu::Buffer<double> const& sides, int side) const {
   return {sides.data() + 3 * stride_ * side, stride_};
 }
 
-template <class T> void ParticleMirror::upload(Column<T> column) {
-  bool const exists = particles_.has(column.id);
-  by_home_[column.id].resize(exists ? column.info().width * stride_ * sizeof(T) : 0);
-  if (exists)
-    copy_column(launcher_.stream, column, size_, by_home(column), particles_.read(column));
+ColumnView<double> ParticleMirror::present(ColumnId column) const {
+  if (roster_.is_shared()) return {};
+  if (column == column::position.id) return sorted(positions_, side_);
+  return column == column::velocity.id ? sorted(velocities_, side_) : ColumnView<double>();
 }
 
-void ParticleMirror::update() {
-  // Whatever changes the ids has brought all columns to the host, and made them all stale here.
+template <class T> void ParticleMirror::upload(Column<T> column) {
+  Particles const& source = source_of(column.id);
+  bool const exists = source.has(column.id);
+  by_home_[column.id].resize(exists ? column.info().width * stride_ * sizeof(T) : 0);
+  if (!exists) return;
+  copy_column(launcher_.stream, column, source.size(),
+              by_home(column).from(is_dynamic(column.id) ? first_own_ : 0), source.read(column));
+}
+
+bool ParticleMirror::update() {
+  // Whatever changes the ids has brought all columns to the host.
   if (is_stale(column::id.id)) start_in_home_order();
+  bool any_dynamic = false;
   for (ColumnId const id : mirrored_columns) {
     if (!is_stale(id)) continue;
+    any_dynamic |= is_dynamic(id);
     visit_column(id, [&](auto column) { upload(column); });
-    if (auto const target = sorted(id, side_)) {
-      launch_gather(launcher_, size_, home_.data(), by_home(Column<double>{id}), target);
+    if (auto const target = present(id)) {
+      launch_gather(launcher_, own_size_, home_.data(), by_home(Column<double>{id}), target);
     }
     if (id == column::exclusion_row.id) {
-      exclusions_.assign(particles_.exclusion_pool().entries(), launcher_.stream);
+      exclusions_.assign(roster_.everyone().exclusion_pool().entries(), launcher_.stream);
     }
-    current_at_[id] = particles_.revision(id);
+    current_at_[id] = source_of(id).revision(id);
   }
+  return any_dynamic;
 }
 
 void ParticleMirror::start_in_home_order() {
-  size_ = static_cast<Index>(particles_.size());
-  stride_ = (particles_.size() / warp_size + 1) * warp_size;
+  current_at_ = {};
+  first_own_ = roster_.first_own_home();
+  own_size_ = static_cast<Index>(own_.size());
+  stride_ = (roster_.everyone().size() / warp_size + 1) * warp_size;
   positions_.resize(2 * 3 * stride_);
   velocities_.resize(2 * 3 * stride_);
   home_.resize(stride_);
-  launch_identity(launcher_, size_, home_.data());
+  launch_count_up(launcher_, 0, own_size_, home_.data());
 }
 
 HomeColumns ParticleMirror::home_columns() const {
   return {.id = by_home(column::id),
           .image = by_home(column::image),
           .force = by_home(column::force),
+          .position = by_home(column::position),
+          .velocity = by_home(column::velocity),
           .type = by_home(column::type),
           .molecule = by_home(column::molecule),
           .fixed = by_home(column::fixed),
@@ -75,23 +88,23 @@ HomeColumns ParticleMirror::home_columns() const {
 }
 
 SortedColumns ParticleMirror::sorted_columns() const {
-  return {.position = {sorted(column::position.id, 0), sorted(column::position.id, 1)},
-          .velocity = {sorted(column::velocity.id, 0), sorted(column::velocity.id, 1)},
+  return {.position = {sorted(positions_, 0), sorted(positions_, 1)},
+          .velocity = {sorted(velocities_, 0), sorted(velocities_, 1)},
           .home = home_.data()};
 }
 
 void ParticleMirror::mark_written(ColumnId column) {
-  particles_.written_by(*this, column);
-  current_at_[column] = particles_.revision(column);
+  own_.written_by(*this, column);
+  current_at_[column] = own_.revision(column);
 }
 
 void ParticleMirror::download(ColumnId column, void* destination, std::size_t stride) {
-  if (auto const source = sorted(column, side_)) {
-    launch_scatter(launcher_, size_, home_.data(), source, by_home(Column<double>{column}));
+  if (auto const source = present(column)) {
+    launch_scatter(launcher_, own_size_, home_.data(), source, by_home(Column<double>{column}));
   }
   visit_column(column, [&]<class T>(Column<T> typed) {
-    copy_column<T>(launcher_.stream, typed, size_, {static_cast<T*>(destination), stride},
-                   by_home(typed));
+    copy_column<T>(launcher_.stream, typed, own_size_, {static_cast<T*>(destination), stride},
+                   by_home(typed).from(first_own_));
   });
   launcher_.stream.wait();
 }

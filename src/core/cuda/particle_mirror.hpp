@@ -2,6 +2,7 @@
 
 #include "cuda/device_state.hpp"
 #include "cuda/kernels/kernels.hpp"
+#include "cuda/roster.hpp"
 #include "gpu/buffer.hpp"
 #include "state/particles.hpp"
 
@@ -13,13 +14,16 @@ namespace doppio::cuda {
 
 /// The particle columns on the device. A column crosses the bus only when the other side has
 /// written it since, and this side needs it.
+///
+/// On several ranks a dynamic column crosses only for this rank's own homes, and the Domain keeps
+/// the sorted columns in step with those by home.
 class ParticleMirror final : public ColumnSource {
  public:
-  ParticleMirror(Particles& particles, Launcher const& launcher)
-      : particles_(particles), launcher_(launcher) {}
+  ParticleMirror(Particles& own, Roster const& roster, Launcher const& launcher)
+      : own_(own), roster_(roster), launcher_(launcher) {}
 
-  /// Uploads the columns that the host has written.
-  void update();
+  /// Uploads the columns that the host has written. Returns whether a dynamic one was among them.
+  bool update();
   HomeColumns home_columns() const;
   SortedColumns sorted_columns() const;
 
@@ -31,19 +35,24 @@ class ParticleMirror final : public ColumnSource {
   void download(ColumnId column, void* destination, std::size_t stride) override;
 
  private:
+  Particles const& source_of(ColumnId column) const {
+    return is_dynamic(column) ? own_ : roster_.everyone();
+  }
   bool is_stale(ColumnId column) const {
-    return current_at_[column] != particles_.revision(column);
+    return current_at_[column] != source_of(column).revision(column);
   }
   void start_in_home_order();
   template <class T> void upload(Column<T> column);
   template <class T> ColumnView<T> by_home(Column<T> column) const;
-  /// Null unless the column is one of those that are kept sorted.
-  ColumnView<double> sorted(ColumnId column, int side) const;
+  ColumnView<double> sorted(gpu::Buffer<double> const& sides, int side) const;
+  /// Null unless the present values of the column are sorted ones.
+  ColumnView<double> present(ColumnId column) const;
 
-  Particles& particles_;
+  Particles& own_;
+  Roster const& roster_;
   Launcher const& launcher_;
 
-  Index size_ = 0;
+  Index first_own_ = 0, own_size_ = 0;
   std::size_t stride_ = 0;
   int side_ = 0;
   std::array<std::optional<Revision>, column_table.size()> current_at_;

@@ -25,6 +25,10 @@ struct alignas(16) BondedEntry {
   /// Which member sees it: 0 for the holder, and from 1 on its partners.
   DOPPIO_PORTABLE int member() const { return static_cast<int>(slot_and_member & 3U); }
   DOPPIO_PORTABLE bool is_held() const { return member() == 0; }
+  DOPPIO_PORTABLE BondedKind kind() const {
+    if (others[1] == not_found) return BondedKind::bond;
+    return others[2] == not_found ? BondedKind::angle : BondedKind::dihedral;
+  }
 
   /// The index of member `wanted`, given that of the member which sees the entry.
   DOPPIO_FORMULA Index index_of(int wanted, Index own) const {

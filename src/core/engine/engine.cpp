@@ -12,4 +12,15 @@ double usable_skin(State const& state, double preferred) {
   return skin;
 }
 
+std::optional<Fault> lowest_of_all(FaultLog const& own, Communicator const& ranks) {
+  if (!ranks.any(own.lowest().has_value())) return std::nullopt;
+  Bytes report;
+  if (auto const& fault = own.lowest()) append(report, *fault);
+  FaultLog all;
+  for (Bytes const& bytes : ranks.all_gather(report)) {
+    if (!bytes.empty()) all.report(ByteReader(bytes).read<Fault>());
+  }
+  return all.lowest();
+}
+
 }  // namespace doppio

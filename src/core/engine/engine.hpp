@@ -3,6 +3,7 @@
 #include "base/fault.hpp"
 #include "engine/measurement.hpp"
 #include "engine/step_plan.hpp"
+#include "parallel/communicator.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -52,5 +53,8 @@ class Engine {
 /// The skin to build with: the script's if it has set one, else `preferred`. It is kept within half
 /// the shortest periodic edge, as the cutoffs are, so that no list reaches past the next image.
 double usable_skin(State const& state, double preferred);
+
+/// Collective. The lowest fault of all ranks.
+std::optional<Fault> lowest_of_all(FaultLog const& own, Communicator const& ranks);
 
 }  // namespace doppio

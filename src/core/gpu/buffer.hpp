@@ -29,6 +29,7 @@ template <class T> class Buffer {
   /// Null while the buffer is empty.
   T* data() const { return size_ == 0 ? nullptr : static_cast<T*>(memory_.get()); }
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
 
   /// The elements are undefined afterwards. If memory runs out, the buffer is left empty.
   void resize(std::size_t size) {

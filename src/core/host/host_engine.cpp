@@ -215,15 +215,7 @@ void HostEngine::rebuild_pair_list(DomainGrid const& grid) {
 }
 
 std::optional<Fault> HostEngine::agree_on_fault() {
-  auto const own = std::exchange(faults_, {}).lowest();
-  if (!ranks_.any(own.has_value())) return std::nullopt;
-  Bytes report;
-  if (own) append(report, *own);
-  FaultLog all;
-  for (Bytes const& bytes : ranks_.all_gather(report)) {
-    if (!bytes.empty()) all.report(ByteReader(bytes).read<Fault>());
-  }
-  return all.lowest();
+  return lowest_of_all(std::exchange(faults_, {}), ranks_);
 }
 
 }  // namespace doppio::host

@@ -8,6 +8,10 @@
 #include <boost/mpi/inplace.hpp>
 #include <boost/mpi/operations.hpp>
 
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
 #include <algorithm>
 #include <numeric>
 #include <string>
@@ -79,6 +83,15 @@ std::vector<int> Communicator::others() const {
   std::vector<int> ranks = ranks_below(size_);
   std::erase(ranks, rank_);
   return ranks;
+}
+
+bool Communicator::reaches_device_memory() const {
+// No standard asks this. Open MPI and MPICH have the same extension, and announce it differently.
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) || defined(MPIX_GPU_SUPPORT_CUDA)
+  return ranks_ && MPIX_Query_cuda_support() != 0;
+#else
+  return false;
+#endif
 }
 
 // Boost.MPI maps `std::plus<T>` to MPI_SUM, but not the transparent `std::plus<>`.

@@ -15,7 +15,7 @@ class communicator;
 
 namespace doppio {
 
-/// The ranks that share one simulation. Every method but the first four is collective.
+/// The ranks that share one simulation. The methods from `sum` on are collective.
 class Communicator {
  public:
   /// One rank, which never calls MPI.
@@ -28,6 +28,8 @@ class Communicator {
   bool is_root() const { return rank_ == 0; }
   /// All ranks but this one, in ascending order.
   std::vector<int> others() const;
+  /// Whether the MPI library is CUDA-aware, so that a Transfer may lie in device memory.
+  bool reaches_device_memory() const;
 
   /// In place, element by element.
   void sum(std::span<double> values) const;

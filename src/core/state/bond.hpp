@@ -17,7 +17,7 @@ struct BondedKinds {
     return {kind == BondedKind::bond, kind == BondedKind::angle, kind == BondedKind::dihedral};
   }
 
-  bool contains(BondedKind kind) const {
+  DOPPIO_PORTABLE bool contains(BondedKind kind) const {
     return kind == BondedKind::bond ? bonds : kind == BondedKind::angle ? angles : dihedrals;
   }
   bool any() const { return bonds || angles || dihedrals; }

@@ -6,32 +6,15 @@
 
 namespace doppio::cuda {
 
-/// A bond at one length. If it is faulty, it has no force.
-template <class Real> struct BondValue {
-  Real energy = 0, force_over_r = 0;
-  bool broken = false, collapsed = false;
-};
-
-template <class Real>
-__device__ __forceinline__ BondValue<Real> evaluate(Bonds const& bonds, BondEnd end, Real length) {
-  BondValue<Real> bond;
-  bonds.potentials[end.slot()].visit([&](auto const& formula) {
-    bond.broken = !formula.holds(length);
-    if (bond.broken) return;
-    Radial<Real> const value = formula(length);
-    bond.energy = value.energy;
-    bond.collapsed = length == 0 && value.force != 0;
-    if (length > 0) bond.force_over_r = value.force / length;
-  });
-  return bond;
-}
-
-/// Both members find the fault, and the holder reports it.
-__device__ inline void report_bond(DeviceState const& state, Step now, Index i, BondEnd end,
-                                   int place, bool broken) {
-  if (!end.is_held()) return;
-  FaultKind const kind = broken ? FaultKind::broken_bond : FaultKind::collapsed_bond;
-  report(*state.control, now, FaultCode::of(kind, state.lists.anchor[i].w, place));
+/// `number` counts the bonds in the Slab, which leaves out the angles and dihedrals of the row.
+__device__ inline void report_bond_in_slab(DeviceState const& state, Step now, Index i, int number,
+                                           bool broken) {
+  Index const home = state.sorted.home[i];
+  BondedEntry const* const row = state.bonds.row(home).begin();
+  int place = 0;
+#pragma unroll 1
+  while (row[place].kind() != BondedKind::bond || number-- > 0) ++place;
+  report_bond(state, now, home, place, broken);
 }
 
 template <class Real>
@@ -43,10 +26,16 @@ __device__ __forceinline__ Vec3<Real> bond_force(DeviceState const& state, Step 
     return converted<Real>(Viewpoint<double>(state, side, row.own())(j).separation);
   };
   Vec3<Real> force;
-  row.for_each_bond(separate, [&](Vec3<Real> const& separation, BondEnd end, int place) {
-    BondValue<Real> const bond = evaluate(state.bonds, end, sqrt(norm2(separation)));
-    force += bond.force_over_r * separation;
-    if (bond.broken || bond.collapsed) report_bond(state, now, row.own(), end, place, bond.broken);
+  row.for_each_bond(separate, [&](Vec3<Real> const& separation, BondEnd end, int number) {
+    // Seen from either end, a bond is the same: here the particle takes the partner's part.
+    TermValue<Real, 1> bond;
+    state.bonds.potentials[end.entry().slot()].visit([&]<class Formula>(Formula const& formula) {
+      if constexpr (partners_of<Formula> == 1) bond = bond_value(formula, separation);
+    });
+    force += bond.force[0];
+    if ((bond.broken || bond.collapsed) && end.entry().is_held()) {
+      report_bond_in_slab(state, now, row.own(), number, bond.broken);
+    }
   });
   return force;
 }

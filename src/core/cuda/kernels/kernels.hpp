@@ -5,6 +5,7 @@
 #include "cuda/device_state.hpp"
 #include "cuda/exact_sums.hpp"
 #include "engine/engine.hpp"
+#include "engine/placement.hpp"
 #include "gpu/device.hpp"
 #include "gpu/stream.hpp"
 
@@ -19,6 +20,8 @@ struct Launcher {
   bool overlaps = false;
   /// The most blocks of the rebuild kernel that run side by side, as its barriers need.
   int resident_blocks = 0;
+  /// For the launch shapes that the script has chosen.
+  Placement placement;
 
   /// Throws if the device cannot run the kernels.
   explicit Launcher(gpu::Probe const& device);
@@ -39,7 +42,9 @@ void launch_move(Launcher const& launcher, DeviceState const& state, Step from);
 void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when, bool after_move);
 
 void launch_step(Launcher const& launcher, DeviceState const& state, Precision precision, When when,
-                 Ending ending);
+                 Ending ending, Share share = Share::all);
+/// Fills `Bonds::bending_force`. `launch_step` begins with it.
+void launch_bending(Launcher const& launcher, DeviceState const& state, When when, Share share);
 
 void launch_graph_start(Launcher const& launcher, Control* control, Step step);
 
@@ -59,6 +64,11 @@ void launch_gather(Launcher const& launcher, Index size, Index const* home,
                    ColumnView<double const> by_home, ColumnView<double> sorted);
 void launch_scatter(Launcher const& launcher, Index size, Index const* home,
                     ColumnView<double const> sorted, ColumnView<double> by_home);
-void launch_identity(Launcher const& launcher, Index size, Index* home);
+/// Fills one side of the sorted columns with the particles that have these homes.
+void launch_assemble(Launcher const& launcher, DeviceState const& state, int side,
+                     Index const* homes);
+/// The way back. Ghosts have only a position.
+void launch_unsort(Launcher const& launcher, DeviceState const& state, int side);
+void launch_count_up(Launcher const& launcher, Index first, Index count, Index* numbers);
 
 }  // namespace doppio::cuda

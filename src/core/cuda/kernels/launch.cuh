@@ -12,10 +12,16 @@ namespace doppio::cuda {
 inline constexpr int block_size = 256;
 inline constexpr unsigned whole_warp = ~0U;
 
-/// For a thread per particle, and at least one.
-inline int blocks_for(Index particles) { return std::max(particles - 1, 0) / block_size + 1; }
+/// For this many threads, and at least one.
+inline int blocks_for(std::size_t threads, int per_block = block_size) {
+  return static_cast<int>((std::max<std::size_t>(threads, 1) - 1) / per_block + 1);
+}
 
-__device__ inline unsigned thread_index() { return blockIdx.x * block_size + threadIdx.x; }
+__device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+template <class Visit> __device__ __forceinline__ void for_each_in_grid(int count, Visit visit) {
+  for (unsigned k = thread_index(); k < count; k += gridDim.x * blockDim.x) visit(k);
+}
 
 /// Every kernel calls this before it touches memory, since it may have been started early.
 __device__ inline void wait_for_previous_kernel() {
@@ -32,8 +38,23 @@ __device__ inline void let_next_kernel_start() {
 
 struct LaunchShape {
   int blocks;
+  int threads = block_size;
   bool cooperative = false;
 };
+
+/// For a kernel that strides over `count` particles. Of the script's choice it drops only blocks
+/// that would find no work, and threads for which a block has no registers.
+template <class Kernel>
+LaunchShape shape_for(Kernel* kernel, PartPlacement const& part, Index count) {
+  int threads = block_size;
+  if (part.threads) {
+    cudaFuncAttributes attributes{};
+    gpu::check(cudaFuncGetAttributes(&attributes, kernel), "sizing a launch");
+    threads = std::min(*part.threads, attributes.maxThreadsPerBlock);
+  }
+  int const useful_blocks = blocks_for(count, threads);
+  return {std::min(part.blocks.value_or(useful_blocks), useful_blocks), threads};
+}
 
 template <class... Parameters, class... Arguments>
 void launch(Launcher const& launcher, LaunchShape shape, void (*kernel)(Parameters...),
@@ -49,7 +70,7 @@ void launch(Launcher const& launcher, LaunchShape shape, void (*kernel)(Paramete
     attributes[count++].val.cooperative = 1;
   }
   cudaLaunchConfig_t const config{.gridDim = dim3(shape.blocks),
-                                  .blockDim = dim3(block_size),
+                                  .blockDim = dim3(shape.threads),
                                   .stream = launcher.stream.handle(),
                                   .attrs = attributes,
                                   .numAttrs = count};

@@ -28,17 +28,25 @@ __device__ inline Slab allocate_slab(Control& control, int bonds, int neighbors)
   return slab;
 }
 
-__device__ inline void write_bonds(DeviceState const& state, Row const& row, Index first,
-                                   int count) {
-  auto const sorted_end = [&](int place) {
-    if (place >= count) return BondEnd{row.own(), 0};
-    BondEnd const end = state.bonds.ends[first + place];
-    return BondEnd{state.sort.sorted_index[end.partner], end.tag};
+__device__ inline int count_bonds(Bonds::Row terms) {
+  int count = 0;
+  for (BondedEntry const& entry : terms) count += entry.kind() == BondedKind::bond;
+  return count;
+}
+
+__device__ inline void write_bonds(DeviceState const& state, Row const& row, Bonds::Row terms) {
+  auto const next = [&] {
+    while (terms.first != terms.last) {
+      BondedEntry const entry = *terms.first++;
+      if (entry.kind() != BondedKind::bond) continue;
+      return BondEnd{state.sort.sorted_index[entry.others[0]], entry.slot_and_member};
+    }
+    return BondEnd{row.own(), 0};
   };
   for (int k = 0; k < row.bond_chunks(); ++k) {
-    BondEnd const a = sorted_end(2 * k);
-    BondEnd const b = sorted_end(2 * k + 1);
-    *row.bond_chunk(k) = make_uint4(a.partner, a.tag, b.partner, b.tag);
+    BondEnd const a = next();
+    BondEnd const b = next();
+    *row.bond_chunk(k) = make_uint4(a.partner, a.slot_and_member, b.partner, b.slot_and_member);
   }
 }
 
@@ -72,18 +80,16 @@ __device__ __noinline__ inline void search_and_write_neighbors(DeviceState const
 /// it does not fit, the run halts before step `now`, and the host learns the size that is needed.
 __device__ inline void build_slab(DeviceState const& state, Step now, int side, Index i) {
   bool const exists = i < state.size;
-  Index first_bond = 0;
-  int bonds = 0;
-  if (exists && state.bonds.ends != nullptr) {
-    Index const home = state.sorted.home[i];
-    first_bond = state.bonds.row_start[home];
-    bonds = state.bonds.row_start[home + 1] - first_bond;
-  }
+  bool const is_owned = exists && state.domain.owns(state.sorted.home[i]);
+  Bonds::Row const terms = is_owned && state.bonds.on_device.bonds
+                               ? state.bonds.row(state.sorted.home[i])
+                               : Bonds::Row();
+  int const bonds = count_bonds(terms);
 
   Hits kept[most_kept_hits];
   int found = 0;
   int neighbors = 0;
-  if (exists) {
+  if (is_owned) {
     Search(state, side, i).run([&](Hits hits) {
       kept[min(found++, most_kept_hits - 1)] = hits;
       neighbors += __popc(hits.mask);
@@ -98,8 +104,9 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
     return;
   }
   if (i % warp_size == 0) state.lists.slabs[i / warp_size] = slab;
+  if (!is_owned) return;
   Row const row(state.lists, slab, i);
-  write_bonds(state, row, first_bond, bonds);
+  write_bonds(state, row, terms);
   if (found <= most_kept_hits) {
     write_neighbors(row, kept, neighbors);
   } else {

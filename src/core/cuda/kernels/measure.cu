@@ -1,6 +1,6 @@
-#include "cuda/kernels/bond_forces.cuh"
 #include "cuda/kernels/launch.cuh"
 #include "cuda/kernels/pair_forces.cuh"
+#include "cuda/kernels/terms.cuh"
 
 namespace doppio::cuda {
 namespace {
@@ -30,11 +30,16 @@ class Tally {
 
   /// As `Measurement::add`.
   __device__ void add(std::size_t term, double energy, double factor, Vec3d const& d) {
+    add(term, energy, [&](int row, int column) { return factor * d[row] * d[column]; });
+  }
+
+  /// `virial(row, column)` is symmetric.
+  template <class Virial> __device__ void add(std::size_t term, double energy, Virial virial) {
     if (term != term_) flush();
     term_ = term;
     energy_ += energy;
-    diagonal_ += factor * Vec3d{d.x * d.x, d.y * d.y, d.z * d.z};
-    off_diagonal_ += factor * Vec3d{d.y * d.z, d.z * d.x, d.x * d.y};
+    diagonal_ += Vec3d{virial(0, 0), virial(1, 1), virial(2, 2)};
+    off_diagonal_ += Vec3d{virial(1, 2), virial(2, 0), virial(0, 1)};
   }
 
   __device__ void flush() {
@@ -59,15 +64,16 @@ class Tally {
   Vec3d diagonal_, off_diagonal_;
 };
 
-/// A pair counts where its lower index is.
+/// A pair counts where its lower id is, which all ranks agree on.
 __device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& terms, Row const& row,
                               Viewpoint<double> const& view, Tally& tally) {
   auto const molecule = [&](Index i) {
     return state.columns.molecule ? state.columns.molecule(state.sorted.home[i]) : 0;
   };
+  unsigned const own_id = state.lists.anchor[row.own()].w;
   int const own_molecule = molecule(row.own());
   row.for_each_neighbor(view, [&](Neighbor<double> const& other, Index j) {
-    if (j <= row.own()) return;
+    if (state.lists.anchor[j].w <= own_id) return;
     Pairs const& pairs = state.pairs;
     PairEntry const entry = pairs.entries[view.type_class() * pairs.classes + other.type_class];
     double const r = sqrt(norm2(other.separation));
@@ -79,25 +85,25 @@ __device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& ter
   });
 }
 
-/// A bond counts where its holder is.
-__device__ void measure_bonds(DeviceState const& state, Step now, MeasuredTerms const& terms,
-                              Row const& row, Viewpoint<double> const& view, Tally& tally) {
-  auto const separate = [&](Index j) { return view(j).separation; };
-  row.for_each_bond(separate, [&](Vec3d const& separation, BondEnd end, int place) {
-    if (!end.is_held()) return;
-    auto const bond = evaluate(state.bonds, end, sqrt(norm2(separation)));
-    tally.add(terms.first_bond + end.slot(), bond.energy, bond.force_over_r, separation);
-    if (bond.broken || (bond.collapsed && terms.quantity == Quantity::virial)) {
-      report_bond(state, now, row.own(), end, place, bond.broken);
-    }
-  });
+/// A bonded term counts where its holder is.
+__device__ void measure_terms(DeviceState const& state, Step now, int side, Index i,
+                              MeasuredTerms const& terms, Tally& tally) {
+  auto const wanted = [&](BondedEntry const& entry) {
+    return entry.is_held() && state.bonds.on_device.contains(entry.kind());
+  };
+  for_each_term<1, Bond::most_partners>(
+      state, now, side, i, terms.quantity == Quantity::virial, wanted,
+      [&](BondedEntry const& entry, auto const& term) {
+        tally.add(terms.first_bond + entry.slot(), term.energy,
+                  [&](int row, int column) { return term.virial(row, column); });
+      });
 }
 
 __global__ __launch_bounds__(block_size) void measure(
     __grid_constant__ DeviceState const state, Step now, MeasuredTerms terms,
     __grid_constant__ ExactSums::View const sums) {
   wait_for_previous_kernel();
-  if (thread_index() >= state.size) return;
+  if (thread_index() >= state.size || !state.domain.includes(Share::all, thread_index())) return;
   Index const i = thread_index();
   int const side = state.control->side(now);
   Row const row(state.lists, i);
@@ -108,7 +114,7 @@ __global__ __launch_bounds__(block_size) void measure(
   double const mass = state.columns.mass.value_or(state.sorted.home[i], 1);
   tally.add(Measurement::kinetic_term, 0.5 * mass * norm2(velocity), mass, velocity);
   measure_pairs(state, terms, row, view, tally);
-  measure_bonds(state, now, terms, row, view, tally);
+  measure_terms(state, now, side, i, terms, tally);
   tally.flush();
 }
 

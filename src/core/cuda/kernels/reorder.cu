@@ -15,9 +15,29 @@ __global__ void scatter(Index size, Index const* home, ColumnView<double const> 
   if (unsigned const i = thread_index(); i < size) by_home.set(home[i], sorted.vector(i));
 }
 
-__global__ void identity(Index size, Index* home) {
+__global__ void assemble(__grid_constant__ DeviceState const state, int side, Index const* homes) {
   wait_for_previous_kernel();
-  if (unsigned const i = thread_index(); i < size) home[i] = static_cast<Index>(i);
+  unsigned const i = thread_index();
+  if (i >= state.size) return;
+  Index const home = state.sorted.home[i] = homes[i];
+  state.sorted.position[side].set(i, state.columns.position.vector(home));
+  state.sorted.velocity[side].set(
+      i, state.domain.owns(home) ? state.columns.velocity.vector(home) : Vec3d());
+}
+
+__global__ void unsort(__grid_constant__ DeviceState const state, int side) {
+  wait_for_previous_kernel();
+  unsigned const i = thread_index();
+  if (i >= state.size) return;
+  Index const home = state.sorted.home[i];
+  state.columns.position.set(home, state.sorted.position[side].vector(i));
+  if (state.domain.owns(home))
+    state.columns.velocity.set(home, state.sorted.velocity[side].vector(i));
+}
+
+__global__ void count_up(Index first, Index count, Index* numbers) {
+  wait_for_previous_kernel();
+  if (unsigned const i = thread_index(); i < count) numbers[i] = first + static_cast<Index>(i);
 }
 
 }  // namespace
@@ -32,8 +52,17 @@ void launch_scatter(Launcher const& launcher, Index size, Index const* home,
   launch(launcher, {blocks_for(size)}, scatter, size, home, sorted, by_home);
 }
 
-void launch_identity(Launcher const& launcher, Index size, Index* home) {
-  launch(launcher, {blocks_for(size)}, identity, size, home);
+void launch_assemble(Launcher const& launcher, DeviceState const& state, int side,
+                     Index const* homes) {
+  launch(launcher, {blocks_for(state.size)}, assemble, state, side, homes);
+}
+
+void launch_unsort(Launcher const& launcher, DeviceState const& state, int side) {
+  launch(launcher, {blocks_for(state.size)}, unsort, state, side);
+}
+
+void launch_count_up(Launcher const& launcher, Index first, Index count, Index* numbers) {
+  launch(launcher, {blocks_for(count)}, count_up, first, count, numbers);
 }
 
 }  // namespace doppio::cuda

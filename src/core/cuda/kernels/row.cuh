@@ -38,7 +38,7 @@ class Row {
     }
   }
 
-  /// Calls `visit(separation, end, place)`, where `place` counts the particle's bonds.
+  /// Calls `visit(separation, end, number)`, where `number` counts the particle's bonds.
   template <class Separate, class Visit>
   __device__ __forceinline__ void for_each_bond(Separate separate, Visit visit) const {
 #pragma unroll 1

@@ -12,10 +12,6 @@
 
 namespace doppio::cuda {
 
-template <class Visit> __device__ void for_each_in_grid(int count, Visit visit) {
-  for (unsigned k = thread_index(); k < count; k += gridDim.x * block_size) visit(k);
-}
-
 /// Of this lane and those below it.
 __device__ inline int running_sum(int value) {
   for (unsigned distance = 1; distance < warp_size; distance *= 2) {
@@ -29,14 +25,15 @@ __device__ inline int from_last_lane(int value) {
   return __shfl_sync(whole_warp, value, warp_size - 1);
 }
 
-/// Folds the particle into the box, in place, and counts its images.
-__device__ inline Vec3d fold(DeviceState const& state, Step now, int side, Index i, Index home) {
-  Vec3d position = state.sorted.position[side].vector(i);
+/// Folds position i into the box, in place, and counts its images.
+__device__ inline Vec3d fold(DeviceState const& state, Step now, ColumnView<double> positions,
+                             Index i, Index home) {
+  Vec3d position = positions.vector(i);
 #pragma unroll
   for (int axis = 0; axis < 3; ++axis) {
     auto const [inside, turns] = state.box.fold(position[axis], axis);
     if (turns == 0 && inside == position[axis]) continue;
-    state.sorted.position[side](i, axis) = position[axis] = inside;
+    positions(i, axis) = position[axis] = inside;
     double const images = state.columns.image(home, axis) + turns;
     if (fabs(images) <= limits::boxes_from_origin) {
       state.columns.image(home, axis) = static_cast<std::int32_t>(images);
@@ -53,8 +50,8 @@ __device__ inline void count_cells(DeviceState const& state, Step now, int side)
   for_each_in_grid(state.size, [&](Index i) {
     Index const home = state.sorted.home[i];
     ParticleId const id = state.columns.id(home);
-    auto const place =
-        locate(grid, to_compact(state.layout.lattice, fold(state, now, side, i, home), 0));
+    Vec3d const position = fold(state, now, state.sorted.position[side], i, home);
+    auto const place = locate(grid, to_compact(state.layout.lattice, position, 0));
     int const cell = first_cell_of_row(grid, place.y.cell, place.z.cell) + place.x.cell;
     sort.tickets[i] = {cell, atomicAdd(sort.cell_count + cell, 1), home, id};
 
@@ -121,7 +118,9 @@ __device__ inline void move_to_other_side(DeviceState const& state, int side) {
     sorted.home[to] = ticket.home;
     state.lists.compact[side ^ 1][to] = compact;
     state.lists.anchor[to] = {compact.x, compact.y, compact.z, static_cast<unsigned>(ticket.id)};
-    if (state.bonds.ends != nullptr) sort.sorted_index[ticket.home] = to;
+    if (state.bonds.entries != nullptr || state.domain.owner != nullptr) {
+      sort.sorted_index[ticket.home] = to;
+    }
   });
 }
 

@@ -6,8 +6,9 @@
 namespace doppio::cuda {
 namespace {
 
-/// Bounds the registers. The gathers need many warps to hide their latency.
-template <class Real> constexpr int blocks_per_multiprocessor = sizeof(Real) == 4 ? 4 : 3;
+/// Bounds the registers: a multiprocessor then holds this many threads, in blocks of any size. The
+/// gathers need many warps to hide their latency.
+template <class Real> constexpr int most_threads = sizeof(Real) == 4 ? 1024 : 768;
 
 template <class Real, PairForm form>
 __device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now,
@@ -25,12 +26,8 @@ __device__ __noinline__ Vec3d interaction_force_in_double(DeviceState const& sta
 }
 
 template <class Real, PairForm form>
-__global__ __launch_bounds__(block_size, blocks_per_multiprocessor<Real>) void step(
-    __grid_constant__ DeviceState const state, When when, Ending ending) {
-  let_next_kernel_start();
-  wait_for_previous_kernel();
-  if (thread_index() >= state.size) return;
-  Index const i = thread_index();
+__device__ __forceinline__ void step_particle(DeviceState const& state, When when, Ending ending,
+                                              Index i) {
   Row const row(state.lists, i);
   Control const& control = *state.control;
   Step const now = control.step(when);
@@ -44,6 +41,8 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor<Real>) void s
   if constexpr (std::is_same_v<Real, float>) {
     if (!isfinite(sum.x + sum.y + sum.z)) force = interaction_force_in_double(state, now, side, i);
   }
+
+  if (state.bonds.bending_force) force += streamed(state.bonds.bending_force, i);
 
   Mover mover(state, now, side, i);
   force = mover.total_force(force);
@@ -60,9 +59,20 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor<Real>) void s
   }
 }
 
+template <class Real, PairForm form>
+__global__ __launch_bounds__(most_threads<Real>,
+                             1) void step(__grid_constant__ DeviceState const state, When when,
+                                          Ending ending, Share share) {
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  for_each_in_grid(state.size, [&](Index i) {
+    if (state.domain.includes(share, i)) step_particle<Real, form>(state, when, ending, i);
+  });
+}
+
 __global__ void move(__grid_constant__ DeviceState const state, Step from) {
   wait_for_previous_kernel();
-  if (thread_index() >= state.size) return;
+  if (thread_index() >= state.size || !state.domain.includes(Share::all, thread_index())) return;
   Index const i = thread_index();
   int const side = state.control->side(from);
   Mover mover(state, from, side, i);
@@ -87,11 +97,13 @@ void launch_move(Launcher const& launcher, DeviceState const& state, Step from) 
 }
 
 void launch_step(Launcher const& launcher, DeviceState const& state, Precision precision, When when,
-                 Ending ending) {
+                 Ending ending, Share share) {
+  launch_bending(launcher, state, when, share);
   PairForm const form = state.pairs.form;
   auto* const kernel =
       precision == Precision::mixed ? step_kernel<float>(form) : step_kernel<double>(form);
-  launch(launcher, {blocks_for(state.size)}, kernel, state, when, ending);
+  launch(launcher, shape_for(kernel, launcher.placement.engine, state.size), kernel, state, when,
+         ending, share);
 }
 
 void launch_graph_start(Launcher const& launcher, Control* control, Step step) {

@@ -1,0 +1,87 @@
+#include "cuda/courier.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace doppio::cuda {
+namespace {
+
+/// Allocating stalls the device, so traffic that grows slowly must do it seldom.
+template <class T> void make_room(gpu::Buffer<T>& buffer, std::size_t size) {
+  if (size > buffer.capacity()) buffer.resize(size + size / 2);
+}
+
+}  // namespace
+
+std::size_t Traffic::total_sent() const { return std::reduce(sent.begin(), sent.end()); }
+std::size_t Traffic::total_received() const {
+  return std::reduce(received.begin(), received.end());
+}
+
+Courier::Courier(Communicator ranks, Launcher const& launcher)
+    : ranks_(std::move(ranks)),
+      launcher_(launcher),
+      bypasses_host_(ranks_.reaches_device_memory()),
+      outgoing_(bypasses_host_ ? gpu::Memory::device : gpu::Memory::pinned),
+      incoming_(bypasses_host_ ? gpu::Memory::device : gpu::Memory::pinned) {}
+
+void Courier::select(DeviceState const& state, std::span<Index const> candidates, Audience audience,
+                     Consignment& consignment) {
+  gpu::Stream const& stream = launcher_.stream;
+  std::vector<Selection::Cursor> counts(ranks_.size());
+  cursors_.assign_zeros(counts.size(), stream);
+  launch_select(launcher_, state, candidates, {audience, cursors_.data(), nullptr});
+  stream.copy(counts.data(), cursors_.data(), std::span(counts).size_bytes());
+  stream.wait();
+
+  std::vector<Selection::Cursor> starts(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), Selection::Cursor{0});
+  make_room(consignment.homes, starts.back() + counts.back());
+  consignment.homes.resize(starts.back() + counts.back());
+  cursors_.assign(starts, stream);
+  launch_select(launcher_, state, candidates,
+                {audience, cursors_.data(), consignment.homes.data()});
+
+  consignment.traffic.sent.assign(counts.begin(), counts.end() - 1);
+  consignment.traffic.received = exchange_counts(consignment.traffic.sent);
+}
+
+void Courier::deliver(DeviceState const& state, Consignment const& consignment, Record record,
+                      Index* arrivals) {
+  Traffic const& traffic = consignment.traffic;
+  auto const width = static_cast<int>(record);
+  make_room(outgoing_, traffic.total_sent() * width);
+  make_room(incoming_, traffic.total_received() * width);
+  launch_pack(launcher_, state, consignment.leaving(), record, outgoing());
+  launcher_.stream.wait();
+  transmit(traffic, width);
+  launch_unpack(launcher_, state, incoming(), traffic.total_received(), record, arrivals);
+}
+
+void Courier::transmit(Traffic const& traffic, int width) {
+  exchange(traffic, width, outgoing_.data(), incoming_.data());
+}
+
+void Courier::exchange(Traffic const& traffic, int width, double const* from, double* to) const {
+  std::vector<Communicator::Transfer<double const>> sends;
+  std::vector<Communicator::Transfer<double>> receives;
+  for (int turn = 0; turn + 1 < ranks_.size(); ++turn) {
+    int const rank = (ranks_.rank() + 1 + turn) % ranks_.size();
+    sends.push_back({rank, {from, traffic.sent[turn] * width}});
+    receives.push_back({rank, {to, traffic.received[turn] * width}});
+    from += sends.back().values.size();
+    to += receives.back().values.size();
+  }
+  ranks_.exchange(sends, receives);
+}
+
+std::vector<std::size_t> Courier::exchange_counts(std::span<std::size_t const> sent) const {
+  std::vector<std::size_t> const ones(sent.size(), 1);
+  std::vector<double> const own(sent.begin(), sent.end());
+  std::vector<double> theirs(sent.size());
+  exchange({.sent = ones, .received = ones}, 1, own.data(), theirs.data());
+  return {theirs.begin(), theirs.end()};
+}
+
+}  // namespace doppio::cuda

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "cuda/courier.hpp"
+#include "cuda/device_state.hpp"
+#include "cuda/roster.hpp"
+#include "gpu/buffer.hpp"
+#include "parallel/communicator.hpp"
+#include "state/state.hpp"
+
+#include <cstddef>
+#include <span>
+
+namespace doppio::cuda {
+
+/// One rank's share of a system that several devices run: the particles in its brick, which it
+/// *owns*, and ghosts of all that they interact with. Both are its *members*.
+///
+/// Each owner works out the whole force on its particles, so no force is sent back. Ghosts are not
+/// shifted, because the kernels take the minimum image anyway. Methods that move data are
+/// collective.
+class Domain {
+ public:
+  Domain(Communicator const& ranks, Launcher const& launcher);
+
+  /// Takes memory. Ghosts are the particles within `reach` of the brick, and bond partners.
+  DomainView lay_out(State const& state, Roster const& roster, double reach);
+
+  /// Makes each rank the owner of its own homes, with the values that the columns by home have.
+  void start_at_home(Roster const& roster);
+  /// Hands the particles to their owners, chooses new ghosts, and fills one side of the sorted
+  /// columns with the members, yet to be sorted. Sets `state.size`.
+  void redistribute(DeviceState& state, Step now, int side);
+  /// Leaves each particle's present values in the columns by home of the rank that has it on the
+  /// host, which can then fetch them without the help of others.
+  void report_home(DeviceState const& state, int side);
+
+  /// The two halves of an update of the ghosts. The device must finish the first before the second
+  /// is called, and may work on interior particles during it.
+  void pack_halo(DeviceState const& state, Step now) const;
+  void deliver_halo(DeviceState const& state, Step now);
+
+  std::size_t ghosts() const { return halo_.traffic.total_received(); }
+  bool bypasses_host() const { return courier_.bypasses_host(); }
+
+ private:
+  std::span<Index const> owned() const { return {members_.data(), owned_}; }
+  void migrate(DeviceState const& state, Step now);
+
+  int rank_;
+  Launcher const& launcher_;
+  Courier courier_;
+
+  gpu::Buffer<Index> first_homes_;
+  gpu::Buffer<int> owners_;
+  gpu::Buffer<Role> roles_;
+  gpu::Buffer<Index> members_;  ///< their homes, the owned ones first
+  std::size_t owned_ = 0;
+  bool is_at_home_ = true;
+  Consignment halo_, travellers_;
+};
+
+}  // namespace doppio::cuda

@@ -1,0 +1,173 @@
+#include "cuda/kernels/exchange.hpp"
+
+#include "cuda/kernels/bricks.cuh"
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/sort.cuh"
+
+namespace doppio::cuda {
+namespace {
+
+__device__ bool goes_to(DeviceState const& state, Audience audience, Index home, int rank) {
+  DomainView const& domain = state.domain;
+  if (audience == Audience::owner) return domain.owner[home] == rank;
+  if (audience == Audience::halo) return is_needed_by(state, home, rank);
+  bool const is_home = domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1];
+  return rank != domain.rank && (is_home || audience == Audience::other_ranks);
+}
+
+__global__ void select(__grid_constant__ DeviceState const state, Index const* candidates,
+                       std::size_t count, Selection selection) {
+  wait_for_previous_kernel();
+  Index const home = thread_index() < count ? candidates[thread_index()] : not_found;
+  unsigned const lane = threadIdx.x % warp_size;
+  for (int turn = 0; turn < state.domain.ranks; ++turn) {
+    int const rank = (state.domain.rank + 1 + turn) % state.domain.ranks;
+    bool const goes = home != not_found && goes_to(state, selection.audience, home, rank);
+    unsigned const lanes = __ballot_sync(whole_warp, goes);
+    if (lanes == 0) continue;
+    Selection::Cursor first = 0;
+    if (lane == 0) first = atomicAdd(selection.cursors + turn, __popc(lanes));
+    first = __shfl_sync(whole_warp, first, 0);
+    if (goes && selection.chosen != nullptr) {
+      selection.chosen[first + __popc(lanes & ((1U << lane) - 1))] = home;
+    }
+  }
+}
+
+/// A thread for each number of a message, so that whole cache lines cross the bus.
+struct Place {
+  __device__ explicit Place(int width)
+      : number(std::size_t{blockIdx.x} * blockDim.x + threadIdx.x),
+        particle(number / width),
+        field(static_cast<int>(number % width)) {}
+
+  std::size_t number, particle;
+  int field;
+};
+
+/// Calls `visit` with a reference to a field of a Record, apart from the first, which is the home.
+template <class Visit>
+__device__ void visit_field(DeviceState const& state, Index home, int field, Visit visit) {
+  HomeColumns const& columns = state.columns;
+  int const axis = (field - 2) % 3;
+  if (field < 2) return visit(state.domain.owner[home]);
+  if (field < 5) return visit(columns.position(home, axis));
+  if (field < 8) return visit(columns.velocity(home, axis));
+  if (field < 11) return visit(columns.force(home, axis));
+  visit(columns.image(home, axis));
+}
+
+__global__ void pack(__grid_constant__ DeviceState const state, Index const* homes,
+                     std::size_t count, int width, double* message) {
+  wait_for_previous_kernel();
+  Place const place(width);
+  if (place.particle >= count) return;
+  Index const home = homes[place.particle];
+  double value = home;
+  if (place.field > 0) visit_field(state, home, place.field, [&](auto field) { value = field; });
+  message[place.number] = value;
+}
+
+__global__ void unpack(__grid_constant__ DeviceState const state, double const* message,
+                       std::size_t count, int width, Index* homes) {
+  wait_for_previous_kernel();
+  Place const place(width);
+  if (place.particle >= count) return;
+  auto const home = static_cast<Index>(message[place.particle * width]);
+  if (place.field > 0) {
+    visit_field(state, home, place.field,
+                [&]<class T>(T& field) { field = static_cast<T>(message[place.number]); });
+  } else if (homes != nullptr) {
+    homes[place.particle] = home;
+  }
+}
+
+__global__ void pack_halo(__grid_constant__ DeviceState const state, Step now, Index const* homes,
+                          std::size_t count, double* message) {
+  wait_for_previous_kernel();
+  Place const place(3);
+  if (place.particle >= count) return;
+  Index const i = state.sort.sorted_index[homes[place.particle]];
+  message[place.number] = state.sorted.position[state.control->side(now)](i, place.field);
+}
+
+__global__ void unpack_halo(__grid_constant__ DeviceState const state, Step now,
+                            double const* message, Index const* homes, std::size_t count) {
+  wait_for_previous_kernel();
+  Place const place(3);
+  if (place.particle >= count) return;
+  Index const home = homes[place.particle];
+  Index const i = state.sort.sorted_index[home];
+  int const side = state.control->side(now);
+  int const axis = place.field;
+  double const coordinate = state.sorted.position[side](i, axis) = message[place.number];
+  uint4& compact = state.lists.compact[side][i];
+  unsigned& counts = axis == 0 ? compact.x : axis == 1 ? compact.y : compact.z;
+  counts = to_counts(coordinate, state.layout.lattice.per_period[axis]);
+  if (axis == 0) compact.w = class_of(state, home);
+}
+
+__global__ void find_owners(__grid_constant__ DeviceState const state, Step now, Index const* homes,
+                            std::size_t count) {
+  wait_for_previous_kernel();
+  if (thread_index() >= count) return;
+  Index const home = homes[thread_index()];
+  state.domain.owner[home] = owner_at(state, fold(state, now, state.columns.position, home, home));
+}
+
+/// The owned particles of a warp share their role, so that each warp runs once per step.
+__global__ void assign_roles(__grid_constant__ DeviceState const state) {
+  wait_for_previous_kernel();
+  unsigned const i = thread_index();
+  bool const owned = i < state.size && state.domain.owns(state.sorted.home[i]);
+  bool needed = false;
+  for (int rank = 0; owned && !needed && rank < state.domain.ranks; ++rank) {
+    needed = is_needed_by(state, state.sorted.home[i], rank);
+  }
+  Role const role = __any_sync(whole_warp, needed) ? Role::boundary : Role::interior;
+  if (i < state.size) state.domain.role[i] = owned ? role : Role::ghost;
+}
+
+}  // namespace
+
+void launch_select(Launcher const& launcher, DeviceState const& state,
+                   std::span<Index const> candidates, Selection const& selection) {
+  launch(launcher, {blocks_for(candidates.size())}, select, state, candidates.data(),
+         candidates.size(), selection);
+}
+
+void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<Index const> homes,
+                 Record record, double* message) {
+  auto const width = static_cast<int>(record);
+  launch(launcher, {blocks_for(homes.size() * width)}, pack, state, homes.data(), homes.size(),
+         width, message);
+}
+
+void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
+                   std::size_t count, Record record, Index* homes) {
+  auto const width = static_cast<int>(record);
+  launch(launcher, {blocks_for(count * width)}, unpack, state, message, count, width, homes);
+}
+
+void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
+                      std::span<Index const> homes, double* message) {
+  launch(launcher, {blocks_for(3 * homes.size())}, pack_halo, state, now, homes.data(),
+         homes.size(), message);
+}
+
+void launch_unpack_halo(Launcher const& launcher, DeviceState const& state, Step now,
+                        double const* message, std::span<Index const> homes) {
+  launch(launcher, {blocks_for(3 * homes.size())}, unpack_halo, state, now, message, homes.data(),
+         homes.size());
+}
+
+void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
+                        std::span<Index const> homes) {
+  launch(launcher, {blocks_for(homes.size())}, find_owners, state, now, homes.data(), homes.size());
+}
+
+void launch_assign_roles(Launcher const& launcher, DeviceState const& state) {
+  launch(launcher, {blocks_for(state.size)}, assign_roles, state);
+}
+
+}  // namespace doppio::cuda

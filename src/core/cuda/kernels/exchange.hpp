@@ -1,0 +1,56 @@
+#pragma once
+
+// The kernels that move particles between ranks. Lists of particles are homes in device memory.
+
+#include "cuda/device_state.hpp"
+#include "cuda/kernels/kernels.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace doppio::cuda {
+
+/// The ranks that a particle goes to.
+enum class Audience : std::uint8_t {
+  owner,  ///< which may be this one
+  home,   ///< the other rank that has it on the host
+  halo,   ///< the other ranks that need it as a ghost
+  other_ranks,
+};
+
+/// What travels of a particle: this many doubles of home, owner, position, velocity, force, image.
+enum class Record : std::uint8_t { owner = 2, ghost = 5, whole = 14 };
+
+struct Selection {
+  using Cursor = unsigned long long;  ///< as CUDA's atomics take it
+
+  Audience audience;
+  Cursor* cursors;  ///< into `chosen`, by turn: see Traffic
+  Index* chosen;    ///< if null, the cursors only count
+};
+
+/// The order within a turn differs from run to run. It changes no result, as the sort goes by id.
+void launch_select(Launcher const& launcher, DeviceState const& state,
+                   std::span<Index const> candidates, Selection const& selection);
+
+/// From and to the columns by home.
+void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<Index const> homes,
+                 Record record, double* message);
+void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
+                   std::size_t count, Record record, Index* homes);
+
+/// From and to the sorted positions.
+void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
+                      std::span<Index const> homes, double* message);
+void launch_unpack_halo(Launcher const& launcher, DeviceState const& state, Step now,
+                        double const* message, std::span<Index const> homes);
+
+/// Folds the positions by home, and enters the ranks in whose bricks they lie.
+void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
+                        std::span<Index const> homes);
+
+/// Follows a build of the lists.
+void launch_assign_roles(Launcher const& launcher, DeviceState const& state);
+
+}  // namespace doppio::cuda
