@@ -130,6 +130,7 @@ void CudaEngine::follow_state() {
     // Sorting folds the positions, also if the lists then find no memory.
     particles_.mark_written(column::position.id);
     particles_.mark_written(column::image.id);
+    redistribute(now_);
     build_lists(now_);
     lists_valid_at_ = list_revision();
   }
@@ -174,11 +175,13 @@ Revision CudaEngine::list_revision() const {
   return state_.structure_revision() + state_.particles.revision(column::position.id);
 }
 
+void CudaEngine::redistribute(Step step) {
+  if (!domain_) return;
+  domain_->redistribute(device_, step, control_.side(step));
+  read_control();  // for the faults of folding
+}
+
 void CudaEngine::build_lists(Step step) {
-  if (domain_) {
-    domain_->redistribute(device_, step, control_.side(step));
-    read_control();  // for the faults of folding
-  }
   ranks_.fail_together([&] {
     while (true) {
       request_lists(step);

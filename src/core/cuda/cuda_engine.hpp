@@ -35,6 +35,8 @@ class CudaEngine final : public Engine {
   void lay_out();
   Revision list_revision() const;
 
+  /// On several ranks, this precedes `build_lists`.
+  void redistribute(Step step);
   /// Waits for the device. If it throws, it does so on all ranks, and the particles are whole.
   void build_lists(Step step);
   bool lists_overflowed() const { return control_.list_chunks > device_.lists.capacity; }

@@ -49,6 +49,7 @@ Step CudaEngine::run_paced(Step last, Interrupt const& interrupt) {
 
     Ending const ending = vote.is_last ? Ending::finish_step : Ending::start_another;
     if (vote.needs_lists) {
+      redistribute(step);
       try {
         build_lists(step);
       } catch (...) {
