@@ -11,14 +11,12 @@ namespace {
 std::vector<ParticleId> absent_members(Particles const& owned) {
   std::vector<ParticleId> absent;
   IdIndex const& index = owned.index();
-  auto const rows = owned.read(column::bond_row);
-  for (std::size_t i = 0; i < owned.size(); ++i) {
-    for (Bond const& bond : owned.bond_pool().row(rows, i)) {
-      bond.for_each_member([&](ParticleId member) {
-        if (index.find(member) == not_found) absent.push_back(member);
-      });
-    }
-  }
+  auto const id = owned.read(column::id);
+  owned.for_each_bond([&](std::size_t i, Bond const& bond) {
+    bond.for_each_member([&](ParticleId member) {
+      if (member != id(i) && index.find(member) == not_found) absent.push_back(member);
+    });
+  });
   std::ranges::sort(absent);
   absent.erase(std::ranges::unique(absent).begin(), absent.end());
   return absent;

@@ -30,11 +30,16 @@ void BondedRows::build(Particles const& particles, BondTable const& table, Bonde
   standing_faults_ = {};
   auto const id = particles.read(column::id);
   auto const rows = particles.read(column::bond_row);
+  auto const is_chosen = [&](Bond const& bond) { return kinds.contains(bond.kind()); };
+  // The pool is read in sequence, which is far quicker than row by row.
+  if (std::ranges::none_of(particles.bond_pool().entries(), is_chosen)) {
+    row_starts_.resize(particles.size() + 1);
+    return;
+  }
   std::vector<Bond> chosen;
   for (std::size_t i = 0; i < particles.size(); ++i) {
     chosen.clear();
-    std::ranges::copy_if(particles.bond_pool().row(rows, i), std::back_inserter(chosen),
-                         [&](Bond const& bond) { return kinds.contains(bond.kind()); });
+    std::ranges::copy_if(particles.bond_pool().row(rows, i), std::back_inserter(chosen), is_chosen);
     std::ranges::sort(chosen, {}, place_in_row);
     for (Bond const& bond : chosen) add_entry(bond, id(i), table, index_of);
     row_starts_.push_back(static_cast<Index>(entries_.size()));

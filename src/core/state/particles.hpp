@@ -65,6 +65,10 @@ class Particles {
 
   /// The bonds that a particle takes part in, as holder or partner.
   std::span<Bond const> bonds(std::size_t i) const { return bonds_.row(read(column::bond_row), i); }
+  /// Calls `visit(i, bond)` for the bonds of one particle after another.
+  template <class Visit> void for_each_bond(Visit visit) const {
+    bonds_.for_each(read(column::bond_row), size_, visit);
+  }
   RowPool<Bond> const& bond_pool() const { return bonds_; }
   void set_bonds(std::size_t i, std::span<Bond const> bonds);
 

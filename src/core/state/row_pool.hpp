@@ -2,6 +2,7 @@
 
 #include "state/column_view.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,6 +20,19 @@ template <class T> class RowPool {
 
   std::span<T const> row(ColumnView<std::int32_t const> rows, std::size_t i) const {
     return rows ? entries().subspan(rows(i, 0), rows(i, 1)) : std::span<T const>();
+  }
+
+  /// Calls `visit(i, entry)` for the first `count` rows. Sorting leaves them all over the pool, so
+  /// they are fetched ahead.
+  template <class Visit>
+  void for_each(ColumnView<std::int32_t const> rows, std::size_t count, Visit visit) const {
+    constexpr std::size_t lead = 16;
+    for (std::size_t i = 0; rows && i < count; ++i) {
+      auto const later = row(rows, std::min(i + lead, count - 1));
+      __builtin_prefetch(later.data());
+      __builtin_prefetch(later.data() + later.size());
+      for (T const& entry : row(rows, i)) visit(i, entry);
+    }
   }
 
   void replace(ColumnView<std::int32_t> rows, std::size_t count, std::size_t i,

@@ -1,52 +1,64 @@
 #include "host/simd/bond_groups.hpp"
 
-#include <utility>
+#include <algorithm>
 
 namespace doppio::host {
 
 void BondGroups::build(State const& state, Particles const& partners) {
+  BondTable const& table = *state.bond_table;
   unusable_ = {};
-  groups_.resize(state.bond_table->entries().size() * groups_per_slot);
+  groups_.resize(2 * table.entries().size());
   for (Index k = 0; k < std::ssize(groups_); ++k) {
-    groups_[k].slot = k / groups_per_slot;
-    groups_[k].remote = static_cast<Remote>(k % groups_per_slot);
-    groups_[k].bonds.clear();
+    groups_[k].slot = k / 2;
+    groups_[k].held_here = k % 2 == 0;
+    groups_[k].holders.clear();
+    groups_[k].partners.clear();
   }
 
   Particles const& owned = state.particles;
   auto const id = owned.read(column::id);
-  auto const rows = owned.read(column::bond_row);
   IdIndex const& here = owned.index();
   IdIndex const& elsewhere = partners.index();
-  for (Index i = 0; i < std::ssize(owned); ++i) {
-    for (Bond const& bond : owned.bond_pool().row(rows, i)) {
-      if (bond.kind() != BondedKind::bond) continue;
-      bool const holds = bond.holder == id(i);
-      ParticleId const other = bond.other_end(id(i));
-      Index const remote = elsewhere.find(other);
-      if (!holds && remote == not_found) continue;  // a holder always exists, so it is here
-
-      Index const j = remote == not_found ? here.find(other) : remote;
-      Index const slot = state.bond_table->slot_of(bond);
-      if (j == not_found || slot == not_found) {
-        unusable_.report({j == not_found ? FaultKind::missing_partner : FaultKind::undefined_bond,
-                          bond.holder, bond.partners[0], bond.id});
-      } else if (remote == not_found) {
-        add(slot, Remote::none, {i, j});
-      } else {
-        add(slot, holds ? Remote::partner : Remote::holder, {i, j});
-      }
+  auto const find_elsewhere = [&](ParticleId member) {
+    Index const j = elsewhere.find(member);
+    return j == not_found ? not_found : static_cast<Index>(owned.size()) + j;
+  };
+  auto const add = [&](Bond const& bond, bool held_here, Index holder, Index partner) {
+    Index const slot = table.slot_of(bond);
+    if (partner == not_found || slot == not_found) {
+      auto const kind = partner == not_found ? FaultKind::missing_partner : FaultKind::undefined_bond;
+      unusable_.report({kind, bond.holder, bond.partners[0], bond.id});
+      return;
     }
-  }
+    Group& group = groups_[2 * slot + (held_here ? 0 : 1)];
+    group.holders.push_back(holder);
+    group.partners.push_back(partner);
+  };
+  owned.for_each_bond([&](Index i, Bond const& bond) {
+    if (bond.kind() != BondedKind::bond) return;
+    if (bond.holder == id(i)) {
+      Index const j = here.find(bond.partners[0]);
+      add(bond, true, i, j == not_found ? find_elsewhere(bond.partners[0]) : j);
+    } else if (partners.size() > 0) {
+      // A holder always exists, so one that is not elsewhere is here, and has added the bond.
+      if (Index const j = find_elsewhere(bond.holder); j != not_found) add(bond, false, j, i);
+    }
+  });
 }
 
-Fault BondGroups::fault(FaultKind kind, Group const& group, Ends ends, State const& state,
+bool BondGroups::empty() const {
+  return std::ranges::all_of(groups_, [](Group const& group) { return group.holders.empty(); });
+}
+
+Fault BondGroups::fault(FaultKind kind, Group const& group, std::size_t place, State const& state,
                         Particles const& partners) {
-  Particles const& others = group.remote == Remote::none ? state.particles : partners;
-  Fault fault{kind, state.particles.read(column::id)(ends.own), others.read(column::id)(ends.other),
-              state.bond_table->entries()[group.slot].id};
-  if (group.remote == Remote::holder) std::swap(fault.particle, fault.partner);
-  return fault;
+  auto const id_of = [&](std::size_t member) {
+    std::size_t const owned = state.particles.size();
+    return member < owned ? state.particles.read(column::id)(member)
+                          : partners.read(column::id)(member - owned);
+  };
+  return {kind, id_of(group.holders[place]), id_of(group.partners[place]),
+          state.bond_table->entries()[group.slot].id};
 }
 
 }  // namespace doppio::host

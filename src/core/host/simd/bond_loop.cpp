@@ -27,30 +27,59 @@ namespace doppio::host::HWY_NAMESPACE {
 
 namespace {
 
-using Remote = BondGroups::Remote;
-using Bonds = std::span<BondGroups::Ends const>;
-
 /// A bond of a batch that has a fault, and so neither energy nor force.
 struct Flaw {
   FaultKind kind;
   std::size_t place;
 };
 
-void take_minimum_images(Box const& box, Batch& batch) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!box.periodic[axis]) continue;
-    auto const edge = splat(box.edges[axis]);
-    auto const half = splat(0.5 * box.edges[axis]);
-    auto const per_edge = splat(1 / box.edges[axis]);
-    for (std::size_t k = 0, end = batch.size; k < end; k += lanes<double>) {
-      auto const d = load(&batch.separation[axis][k]);
-      auto const turns = hn::IfThenElseZero(hn::Abs(d) > half, hn::Round(d * per_edge));
-      store(hn::NegMulAdd(turns, edge, d), &batch.separation[axis][k]);
+class MinimumImage {
+ public:
+  HWY_INLINE explicit MinimumImage(Box const& box) {
+    Point edges{};
+    Point per_edge{};
+    for (int axis = 0; axis < 3; ++axis) {
+      edges.values[axis] = box.edges[axis];
+      // Rounded down, so that exactly half an edge stays as it is, as it does in Box.
+      if (box.periodic[axis]) per_edge.values[axis] = std::nextafter(1 / box.edges[axis], 0);
     }
+    edges_ = load(edges);
+    per_edge_ = load(per_edge);
+  }
+
+  HWY_INLINE hn::Vec<PointTag> operator()(hn::Vec<PointTag> difference) const {
+    return hn::NegMulAdd(hn::Round(difference * per_edge_), edges_, difference);
+  }
+
+ private:
+  hn::Vec<PointTag> edges_, per_edge_;
+};
+
+/// Also writes up to three points past the last.
+void copy_positions(Particles const& particles, Point* points) {
+  PointTag const d;
+  auto const position = particles.read(column::position);
+  for (std::size_t i = 0, end = particles.size(); i < end; i += 4) {
+    hn::StoreInterleaved4(hn::Load(d, &position(i, 0)), hn::Load(d, &position(i, 1)),
+                          hn::Load(d, &position(i, 2)), hn::Zero(d), d, points[i].values.data());
   }
 }
 
-HWY_NOINLINE void add_flaws(FaultKind kind, std::size_t first, std::uint64_t bits,
+/// Adds the first sums to the forces of the particles, and leaves all at zero.
+void hand_over(AlignedArray<Point>& sums, Particles& particles) {
+  auto const force = particles.write(column::force);
+  Point* sum = sums.data();
+  for (std::size_t i = 0, end = particles.size(); i < end; i += lanes<double>) {
+    auto const components = load_components(sum);
+    for (int axis = 0; axis < 3; ++axis) {
+      store(load(&force(i, axis)) + components[axis], &force(i, axis));
+    }
+    for (int k = 0; k < lanes<double>; ++k) store(hn::Zero(PointTag()), *sum++);
+  }
+  std::fill(sum, sums.end(), Point{});
+}
+
+HWY_NOINLINE void add_flaws(FaultKind kind, std::size_t first, std::uint32_t bits,
                             std::vector<Flaw>& flaws) {
   for (; bits != 0; bits &= bits - 1) flaws.push_back({kind, first + std::countr_zero(bits)});
 }
@@ -60,7 +89,7 @@ template <bool wants_energy, class Formula>
 void evaluate(Formula const formula, Batch& batch, std::vector<Flaw>& flaws) {
   Tag<double> const d;
   for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
-    packed::Pack<double> const r(hn::Sqrt(squared_length(batch.separations_at(k))));
+    packed::Pack<double> const r(load(&batch.distance[k]));
     auto const used = batch.used_at(k);
     auto const holds = hn::And(used, formula.holds(r));
     auto const broken = hn::AndNot(holds, used);
@@ -84,29 +113,27 @@ void evaluate(Formula const formula, Batch& batch, std::vector<Flaw>& flaws) {
 /// Evaluates each bond once, in batches that share a potential. Moving the data costs more than the
 /// arithmetic, so that is double in either precision.
 class BatchedBondLoop final : public BondLoop {
+  using Group = BondGroups::Group;
+
  public:
   void build(State const& state, Particles const& partners) override {
     groups_.build(state, partners);
+    positions_.resize(state.particles.size() + partners.size());
+    sums_.resize(hwy::RoundUpTo(positions_.size(), lanes<double>));
   }
 
   void add_forces(State& state, Particles const& partners, FaultLog& faults) override {
-    auto const force = state.particles.write(column::force);
-    auto const scatter = [force](BondGroups::Group const& group, Bonds bonds, Batch const& batch) {
-      bool const both_ends = group.remote == Remote::none;
-      for (std::size_t k = 0; k < bonds.size(); ++k) {
-        Vec3d const f = batch.force(k);
-        force.add(bonds[k].own, f);
-        if (both_ends) force.set(bonds[k].other, force.vector(bonds[k].other) - f);
-      }
+    auto const scatter = [&](Group const&, IndexPairs bonds, Batch const& batch) DOPPIO_INLINED {
+      batch.add_forces(bonds, sums_.data());
     };
     for_each_batch<false>(state, partners, faults, scatter);
+    if (!groups_.empty()) hand_over(sums_, state.particles);
   }
 
   void measure(State const& state, Particles const& partners, Measurement& measurement,
                FaultLog& faults) override {
-    auto const sum = [&](BondGroups::Group const& group, Bonds /*bonds*/, Batch const& batch) {
-      if (group.remote == Remote::holder) return;
-      batch.add_to(measurement, Measurement::bond_term(group.slot));
+    auto const sum = [&](Group const& group, IndexPairs, Batch const& batch) {
+      if (group.held_here) batch.add_to(measurement, Measurement::bond_term(group.slot));
     };
     if (measurement.quantity() == Quantity::energy) {
       for_each_batch<true>(state, partners, faults, sum);
@@ -118,26 +145,26 @@ class BatchedBondLoop final : public BondLoop {
  private:
   template <bool wants_energy, class Visit>
   void for_each_batch(State const& state, Particles const& partners, FaultLog& faults,
-                      Visit const& visit) const {
+                      Visit const& visit) {
     groups_.report_unusable(faults);
-    auto const own = state.particles.read(column::position);
-    auto const remote = partners.read(column::position);
+    if (groups_.empty()) return;
+    copy_positions(state.particles, positions_.data());
+    copy_positions(partners, positions_.data() + state.particles.size());
+
+    MinimumImage const minimum_image(*state.box);
     Batch batch;
     std::vector<Flaw> flaws;
-    for (auto const& group : groups_.groups()) {
-      auto const other = group.remote == Remote::none ? own : remote;
-      for (Bonds rest = group.bonds; !rest.empty(); rest = rest.subspan(batch.size)) {
-        Bonds const bonds = rest.first(std::min(Batch::capacity, rest.size()));
-        batch.fill(bonds.size(), [&](std::size_t k) {
-          return own.vector(bonds[k].own) - other.vector(bonds[k].other);
-        });
-        take_minimum_images(*state.box, batch);
-        packed::visit_twin<packed::BondPotential>(state.bond_table->entries()[group.slot].potential,
-                                                  [&](auto const& formula) DOPPIO_INLINED {
-                                                    evaluate<wants_energy>(formula, batch, flaws);
-                                                  });
+    auto const evaluate_batch = [&](auto const& formula)
+                                    DOPPIO_INLINED { evaluate<wants_energy>(formula, batch, flaws); };
+    for (Group const& group : groups_.groups()) {
+      auto const& potential = state.bond_table->entries()[group.slot].potential;
+      IndexPairs const all = group.members();
+      for (std::size_t begin = 0; begin < all.size(); begin += Batch::capacity) {
+        IndexPairs const bonds = all.part(begin, std::min(Batch::capacity, all.size() - begin));
+        batch.fill(bonds, positions_.data(), minimum_image);
+        packed::visit_twin<packed::BondPotential>(potential, evaluate_batch);
         for (auto const& [kind, place] : flaws) {
-          faults.report(BondGroups::fault(kind, group, bonds[place], state, partners));
+          faults.report(BondGroups::fault(kind, group, begin + place, state, partners));
         }
         flaws.clear();
         visit(group, bonds, batch);
@@ -146,6 +173,8 @@ class BatchedBondLoop final : public BondLoop {
   }
 
   BondGroups groups_;
+  AlignedArray<Point> positions_;
+  AlignedArray<Point> sums_;  ///< zero between calls
 };
 
 }  // namespace

@@ -1,11 +1,10 @@
 // The general way through the list: it picks the single pairs that are in range, and evaluates them
 // in batches, in double. A potential adds one small loop here, whatever the precision of the list.
 
-template <class Formula>
-void add_potential(Formula const formula, double const* distances, Batch& batch) {
+template <class Formula> void add_potential(Formula const formula, Batch& batch) {
   using Pack = packed::Pack<double>;
-  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
-    Pack const r(load(distances + k));
+  for (std::size_t k = 0, end = batch.size; k < end; k += lanes<double>) {
+    Pack const r(load(&batch.distance[k]));
     auto const in_range = hn::And(r < Pack(formula.range()), batch.used_at(k));
     auto const [energy, force] = formula(r);
     store(load(&batch.energy[k]) + hn::IfThenElseZero(in_range, energy.values), &batch.energy[k]);
@@ -14,28 +13,28 @@ void add_potential(Formula const formula, double const* distances, Batch& batch)
 }
 
 inline void evaluate(PairMatrix::Entry const& entry, Batch& batch) {
-  HWY_ALIGN Batch::Values distances;
-  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
-    store(hn::Sqrt(squared_length(batch.separations_at(k))), &distances[k]);
+  std::size_t const size = batch.size;
+  for (std::size_t k = 0; k < size; k += lanes<double>) {
     store(splat(0.0), &batch.energy[k]);
     store(splat(0.0), &batch.factor[k]);
   }
   for (PairPotential const& potential : entry.potentials) {
-    packed::visit_twin<packed::PairPotential>(potential, [&](auto const& formula) DOPPIO_INLINED {
-      add_potential(formula, distances.data(), batch);
-    });
+    packed::visit_twin<packed::PairPotential>(
+        potential, [&](auto const& formula) DOPPIO_INLINED { add_potential(formula, batch); });
   }
-  for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
+  for (std::size_t k = 0; k < size; k += lanes<double>) {
     auto const force = load(&batch.factor[k]);
-    store(hn::IfThenZeroElse(force == splat(0.0), force / load(&distances[k])), &batch.factor[k]);
+    auto const factor = force / load(&batch.distance[k]);
+    store(hn::IfThenZeroElse(force == splat(0.0), factor), &batch.factor[k]);
   }
 }
 
 /// Calls `visit(group, pairs, batch)` for each evaluated batch.
 template <class Visit>
-void for_each_batch(SlotPairs const& unsorted, PairGroups& groups, PairMatrix const& matrix,
+void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix const& matrix,
                     Visit const& visit) {
-  auto const sites = groups.sites();
+  // A periodic image is a ghost of its own.
+  auto const as_it_is = [](hn::Vec<PointTag> difference) DOPPIO_INLINED { return difference; };
   Batch batch;
   for (auto const& group : groups.sort(unsorted)) {
     auto const& entry = matrix(group.class_a, group.class_b);
@@ -43,9 +42,7 @@ void for_each_batch(SlotPairs const& unsorted, PairGroups& groups, PairMatrix co
     for (std::size_t begin = 0; begin < group.pairs.size(); begin += Batch::capacity) {
       auto const pairs =
           group.pairs.part(begin, std::min(Batch::capacity, group.pairs.size() - begin));
-      batch.fill(pairs.size(), [&](std::size_t k) {
-        return sites[pairs.first[k]].position - sites[pairs.second[k]].position;
-      });
+      batch.fill(pairs, groups.positions().data(), as_it_is);
       evaluate(entry, batch);
       visit(group, pairs, batch);
     }
@@ -58,7 +55,7 @@ template <class Real> class PairPicker {
 
  public:
   /// Advances `masks` past the rows. The result lasts until the next call.
-  SlotPairs operator()(LiveRows const live, ClusterList::Mask const*& masks,
+  IndexPairs operator()(LiveRows const live, ClusterList::Mask const*& masks,
                        ClusterLayout const& layout, ClusterCopies<Real> const& copies,
                        double cutoff) {
     hn::Rebind<Index, Tag<Real>> const d;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/aligned_array.hpp"
-#include "base/vector.hpp"
 #include "engine/pair_matrix.hpp"
 #include "host/simd/cluster_layout.hpp"
+#include "host/simd/points.hpp"
 #include "state/particles.hpp"
 
 #include <cstdint>
@@ -12,48 +12,37 @@
 
 namespace doppio::host {
 
-/// Single pairs, as two lists of slots.
-struct SlotPairs {
-  std::span<Index const> first, second;
-
-  std::size_t size() const { return first.size(); }
-  SlotPairs part(std::size_t begin, std::size_t count) const {
-    return {first.subspan(begin, count), second.subspan(begin, count)};
-  }
-};
-
-/// Sorts single pairs by their classes, so that a batch of them shares its potentials.
+/// Sorts single pairs of slots by their classes, so that a batch of them shares its potentials.
 class PairGroups {
  public:
-  struct Site {
-    Vec3d position;
-    std::int32_t type_class = 0;
-    std::int32_t molecule = 0;
-  };
   struct Group {
     int class_a, class_b;
     bool same_molecule;
-    SlotPairs pairs;
+    IndexPairs pairs;
   };
 
   /// Takes the present positions. Unless `by_molecule`, all particles count as one molecule.
   void load(ClusterLayout const& layout, Particles const& owned, Particles const& halo,
             PairMatrix const& matrix, bool by_molecule);
   /// By slot.
-  std::span<Site const> sites() const { return sites_; }
+  std::span<Point const> positions() const { return positions_; }
 
   /// The time follows the pairs, not the classes. The result lasts until the next call.
-  std::span<Group const> sort(SlotPairs const& pairs);
+  std::span<Group const> sort(IndexPairs pairs);
 
  private:
-  std::uint32_t key_of(Index a, Index b) const;
+  /// A key is twice the place of the two classes in a square table, plus 1 across molecules.
+  void set_keys(IndexPairs pairs);
 
-  int classes_ = 0;
-  bool is_one_group_ = true;
-  std::vector<Site> sites_;
+  int class_count_ = 0;
+  bool by_molecule_ = false;
+  AlignedArray<Point> positions_;
+  std::uint16_t const* classes_ = nullptr;
+  std::vector<std::int32_t> molecules_;
 
   std::vector<Index> counts_;  ///< by key; zero between calls
-  std::vector<std::uint32_t> keys_, keys_in_use_;
+  AlignedArray<std::uint32_t> keys_;
+  std::vector<std::uint32_t> keys_in_use_;
   AlignedArray<Index> first_, second_;
   std::vector<Group> groups_;
 };

@@ -80,7 +80,7 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
                Measurement& measurement) override {
     copies_.follow_ghosts(halo);
     groups_.load(layout_, owned, halo, *matrix_, true);
-    visit_batches(farthest, [&](auto const& group, SlotPairs const&, Batch const& batch) {
+    visit_batches(farthest, [&](auto const& group, IndexPairs, Batch const& batch) {
       batch.add_to(measurement,
                    measurement.pair_term(group.class_a, group.class_b, group.same_molecule));
     });
@@ -103,24 +103,22 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
 
   void set_batched(Particles& owned, Ghosts& halo, double farthest) {
     groups_.load(layout_, owned, halo.particles(), *matrix_, false);
-    sums_.assign(groups_.sites().size(), {});
-    visit_batches(farthest, [&](auto const&, SlotPairs const& pairs, Batch const& batch) {
-      for (std::size_t k = 0; k < pairs.size(); ++k) {
-        Vec3d const force = batch.force(k);
-        sums_[pairs.first[k]] += force;
-        sums_[pairs.second[k]] -= force;
-      }
+    sums_.assign(groups_.positions().size(), {});
+    visit_batches(farthest, [&](auto const&, IndexPairs pairs, Batch const& batch) DOPPIO_INLINED {
+      batch.add_forces(pairs, sums_.data());
     });
-    auto const on_owned = owned.write(column::force);
-    auto const on_ghosts = halo.forces();
-    auto const ghost_slots = layout_.ghost_slots();
-    for (std::size_t i = 0; i < owned.size(); ++i) on_owned.set(i, sums_[layout_.slots()[i]]);
-    for (std::size_t g = 0; g < ghost_slots.size(); ++g) on_ghosts.set(g, sums_[ghost_slots[g]]);
+    auto const hand_over = [&](std::span<Index const> slots, ColumnView<double> force) {
+      for (std::size_t i = 0; i < slots.size(); ++i) {
+        for (int axis = 0; axis < 3; ++axis) force(i, axis) = sums_[slots[i]].values[axis];
+      }
+    };
+    hand_over(layout_.slots().first(owned.size()), owned.write(column::force));
+    hand_over(layout_.ghost_slots(), halo.forces());
   }
 
   template <class Visit> void visit_batches(double farthest, Visit const& visit) {
     auto const* masks = list_.masks.data();
-    filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) {
+    filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) HWY_ATTR {
       auto const pairs = pick_(live, masks, layout_, copies_, matrix_->longest_range());
       for_each_batch(pairs, groups_, *matrix_, visit);
     });
@@ -137,7 +135,7 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
 
   PairPicker<Real> pick_;
   PairGroups groups_;
-  std::vector<Vec3d> sums_;  ///< by slot
+  std::vector<Point> sums_;  ///< by slot
 };
 
 std::unique_ptr<PairLoop> make_pair_loop(Precision precision) {
