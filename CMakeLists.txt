@@ -47,7 +47,7 @@ if(with_cuda)
   # CMake knows this flag from 3.25.2 on, and Debian 12 has 3.25.1.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  find_package(CUDAToolkit 12.3 REQUIRED)
+  find_package(CUDAToolkit 12.8 REQUIRED)
 endif()
 
 add_library(doppio_options INTERFACE)

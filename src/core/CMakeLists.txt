@@ -7,9 +7,7 @@ target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serial
 # In the order of the layers: a folder includes only those before it.
 add_subdirectory(base)
 add_subdirectory(parallel)
-if(with_cuda)
-  add_subdirectory(gpu)
-endif()
+add_subdirectory(gpu)
 add_subdirectory(state)
 add_subdirectory(decomposition)
 add_subdirectory(neighbors)

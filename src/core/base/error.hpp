@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -16,19 +17,35 @@ enum class ErrorKind : std::uint8_t {
   invalid_state,     ///< the request does not fit the state of the system
   invalid_index,     ///< a list names a member that does not exist
   simulation,        ///< found while evaluating forces or integrating
-  gpu,               ///< there is no usable GPU, or a CUDA call failed
-  out_of_memory,
+  gpu,               ///< a call to CUDA or one of its libraries failed
+  no_device,         ///< there is no usable driver, no GPU, or none with that id
+  unsupported_architecture,
+  home_not_found,
+  out_of_memory,  ///< on the host or on the device
   internal,
+};
+
+/// A call into another library, and the status that it has returned.
+struct FailedCall {
+  std::string library;  ///< empty if no call has failed
+  std::string call;
+  int status = 0;
 };
 
 class Error : public std::runtime_error {
  public:
-  Error(ErrorKind kind, std::string const& message) : std::runtime_error(message), kind_(kind) {}
+  Error(ErrorKind kind, std::string const& message, FailedCall const& failed_call = {});
 
   ErrorKind kind() const noexcept { return kind_; }
+  FailedCall const& failed_call() const noexcept { return *failed_call_; }
+
+  /// For the way to another rank.
+  std::string pack() const;
+  static Error unpack(std::string const& packed);
 
  private:
   ErrorKind kind_;
+  std::shared_ptr<FailedCall const> failed_call_;  ///< shared, so that copying cannot throw
 };
 
 /// Joins whatever can be printed into one text.

@@ -45,12 +45,12 @@ void fill(Measurement& measurement, std::span<double const> sums) {
 
 }  // namespace
 
-CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Probe const& device,
+CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context const& context,
                        Precision precision, Placement const& placement)
     : state_(state),
       ranks_(std::move(ranks)),
       precision_(precision),
-      launcher_(device),
+      launcher_(context),
       roster_(state.particles, ranks_),
       particles_(state.particles, roster_, launcher_),
       bonds_(placement.bonded_on_device()),
@@ -112,6 +112,13 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
   ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};
+}
+
+std::vector<DevicePart> CudaEngine::device_parts() const {
+  return {{"engine", precision_,
+           launcher_.overlaps ? "one fused kernel, overlapped launches" : "one fused kernel",
+           "only a status word per batch of steps"},
+          {"bonds", precision_, "in the same kernel", "nothing"}};
 }
 
 void CudaEngine::follow_state() {

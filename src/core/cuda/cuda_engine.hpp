@@ -21,13 +21,14 @@ namespace doppio::cuda {
 /// bonded kinds on the host, the run is *paced*: the host sees every step.
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(State& state, Communicator ranks, gpu::Probe const& device, Precision precision,
+  CudaEngine(State& state, Communicator ranks, gpu::Context const& context, Precision precision,
              Placement const& placement);
 
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
   double skin() const override { return skin_; }
+  std::vector<DevicePart> device_parts() const override;
 
  private:
   /// Brings the host's edits to the device, and leaves valid lists there.

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace doppio {
 
@@ -29,6 +31,14 @@ struct MeasurementResult {
   std::optional<Fault> fault;
 };
 
+/// How a part of the step runs on a device, in words for the user.
+struct DevicePart {
+  std::string name;  ///< "engine" for pair forces and integration, or "bonds"
+  Precision precision = Precision::fp64;
+  std::string method;   ///< what was chosen for it, and why
+  std::string traffic;  ///< what crosses the bus per step
+};
+
 /// Carries out a StepPlan on the State that it was made for. It finds out from the revisions what
 /// has been edited between two calls. All calls are collective, with the same result on every rank.
 class Engine {
@@ -48,6 +58,9 @@ class Engine {
 
   /// The skin of the present lists; zero before the first build.
   virtual double skin() const = 0;
+
+  /// The parts of the step that it runs on a device. It runs the others on the host.
+  virtual std::vector<DevicePart> device_parts() const { return {}; }
 };
 
 /// The skin to build with: the script's if it has set one, else `preferred`. It is kept within half

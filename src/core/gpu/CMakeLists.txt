@@ -1,5 +1,19 @@
-target_sources(doppio_core PRIVATE architecture.cu buffer.cpp device.cpp status.cpp stream.cpp)
+target_sources(doppio_core PRIVATE cache_directory.cpp census.cpp context.cpp device.cpp jit.cpp
+                                   library.cpp)
+target_link_libraries(doppio_core PRIVATE ${CMAKE_DL_LIBS})
+set_property(SOURCE library.cpp TARGET_DIRECTORY doppio_core
+             PROPERTY COMPILE_DEFINITIONS DOPPIO_TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+if(NOT with_cuda)
+  target_sources(doppio_core PRIVATE without_cuda.cpp)
+  return()
+endif()
+
+target_sources(doppio_core PRIVATE architecture.cu buffer.cpp library_table.cpp nvrtc.cpp
+                                   runtime.cpp status.cpp stream.cpp)
 target_compile_definitions(doppio_core PRIVATE DOPPIO_WITH_CUDA)
+list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+set_property(SOURCE runtime.cpp TARGET_DIRECTORY doppio_core
+             PROPERTY COMPILE_DEFINITIONS DOPPIO_CUDA_ARCHITECTURES="${architectures}")
 
 # The static runtime opens the driver at the first call, so the library loads on any machine.
 target_link_libraries(doppio_core PRIVATE CUDA::cudart_static)

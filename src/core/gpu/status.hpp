@@ -6,7 +6,7 @@
 
 namespace doppio::gpu {
 
-/// Turns a failed CUDA call into a `gpu` error. `doing` completes "while ...".
+/// Turns a failed CUDA call into an Error. `doing` completes "while ...".
 void check(cudaError_t status, std::string_view doing);
 
 }  // namespace doppio::gpu

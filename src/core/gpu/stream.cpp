@@ -2,12 +2,13 @@
 
 #include "gpu/status.hpp"
 
+#include <utility>
+
 namespace doppio::gpu {
 
 Stream::Stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  handle_.reset(stream);
+  check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking), "creating a stream");
+  own_.reset(handle_);
 }
 
 void Stream::wait() const { check(cudaStreamSynchronize(handle()), "waiting for the device"); }
@@ -33,6 +34,23 @@ void Event::record(Stream const& stream) const {
 void Event::wait() const { check(cudaEventSynchronize(handle_.get()), "waiting for the device"); }
 
 Graph::Graph(Stream const& stream, std::function<void()> const& enqueue) {
+  if (stream.own_) {
+    record(stream, enqueue);
+    return;
+  }
+  // A default stream cannot record, and any lent one may get work from its owner meanwhile.
+  Stream const stand_in;
+  cudaStream_t lent = std::exchange(stream.handle_, stand_in.handle());
+  try {
+    record(stand_in, enqueue);
+  } catch (...) {
+    stream.handle_ = lent;
+    throw;
+  }
+  stream.handle_ = lent;
+}
+
+void Graph::record(Stream const& stream, std::function<void()> const& enqueue) {
   Owned<cudaGraph_t, cudaGraphDestroy> recording;
   auto const stop_recording = [&] {
     cudaGraph_t graph = nullptr;

@@ -20,8 +20,10 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<destroy>>;
 class Stream {
  public:
   Stream();
+  /// Stays the caller's. It may be a default stream.
+  explicit Stream(cudaStream_t lent) : handle_(lent) {}
 
-  cudaStream_t handle() const { return handle_.get(); }
+  cudaStream_t handle() const { return handle_; }
   void wait() const;
 
   /// In any direction. A source in ordinary host memory may be changed as soon as this returns.
@@ -29,7 +31,10 @@ class Stream {
   void zero(void* memory, std::size_t bytes) const;
 
  private:
-  Owned<cudaStream_t, cudaStreamDestroy> handle_;
+  friend class Graph;
+
+  Owned<cudaStream_t, cudaStreamDestroy> own_;
+  mutable cudaStream_t handle_ = nullptr;  ///< a Graph diverts a lent stream while it records
 };
 
 /// A place in a stream that the host can wait for.
@@ -53,6 +58,8 @@ class Graph {
   void launch(Stream const& stream) const;
 
  private:
+  void record(Stream const& stream, std::function<void()> const& enqueue);
+
   Owned<cudaGraphExec_t, cudaGraphExecDestroy> handle_;
 };
 

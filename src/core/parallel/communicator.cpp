@@ -191,18 +191,14 @@ void Communicator::fail_together(std::function<void()> const& local_work) const 
   try {
     local_work();
   } catch (...) {
-    Error const error = current_error();
-    std::string const message = error.what();
-    append(report, error.kind());
-    append_list(report, std::span(message));
+    std::string const packed = current_error().pack();
+    append_list(report, std::span(packed));
   }
   if (!any(!report.empty())) return;
   for (Bytes const& failure : all_gather(report)) {
     if (failure.empty()) continue;
-    ByteReader reader(failure);
-    auto const kind = reader.read<ErrorKind>();
-    auto const message = reader.read_list<char>();
-    throw Error(kind, std::string(message.begin(), message.end()));
+    auto const packed = ByteReader(failure).read_list<char>();
+    throw Error::unpack({packed.begin(), packed.end()});
   }
 }
 

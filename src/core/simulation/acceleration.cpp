@@ -1,39 +1,57 @@
 #include "simulation/acceleration.hpp"
 
 #include "base/error.hpp"
+#include "cuda/make_engine.hpp"
 #include "host/host_engine.hpp"
 #include "host/scalar/scalar_loops.hpp"
 #include "host/simd/simd_loops.hpp"
 
-#ifdef DOPPIO_WITH_CUDA
-#include "cuda/make_engine.hpp"
-#include "gpu/device.hpp"
-#endif
+#include <algorithm>
 
 namespace doppio {
 
-bool gpu_available() {
-#ifdef DOPPIO_WITH_CUDA
-  return !gpu::obstacle(gpu::probe());
-#else
-  return false;
-#endif
+std::string_view name_of(Acceleration mode) {
+  return std::ranges::find(acceleration_names, mode, [](auto entry) { return entry.second; })
+      ->first;
 }
 
-std::unique_ptr<Engine> make_engine(Acceleration acceleration, MathMode math_mode, State& state,
-                                    Communicator const& ranks) {
-  if (acceleration == Acceleration::gpu_cuda) {
-#ifdef DOPPIO_WITH_CUDA
-    return cuda::make_engine(state, ranks,
-                             math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed);
-#else
-    fail(ErrorKind::gpu, "CUDA error: this build of Doppio has no CUDA support");
-#endif
+Acceleration fallback(Acceleration mode, bool has_gpu) {
+  if (is_gpu(mode) && !has_gpu) return Acceleration::cpu_simd;
+  return mode == Acceleration::gpu_default ? Acceleration::gpu_cuda : mode;
+}
+
+ModeChoice choose_mode(Acceleration asked, std::function<void(Acceleration)> const& start) {
+  ModeChoice choice{.asked = asked, .in_use = fallback(asked, /*has_gpu=*/true)};
+  try {
+    start(choice.in_use);
+  } catch (Error const& error) {
+    if (asked != Acceleration::gpu_default) throw;
+    choice.in_use = fallback(asked, /*has_gpu=*/false);
+    choice.obstacle = error.what();
+    start(choice.in_use);
   }
-  Precision const precision = math_mode == MathMode::mixed ? Precision::mixed : Precision::fp64;
+  return choice;
+}
+
+Precision host_precision(Acceleration mode, MathMode math_mode) {
+  bool const is_mixed = mode != Acceleration::none && math_mode == MathMode::mixed;
+  return is_mixed ? Precision::mixed : Precision::fp64;
+}
+
+std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode, State& state,
+                                    Communicator const& ranks, gpu::Context& context) {
+  if (is_gpu(mode)) context.acquire();  // which throws in a build without CUDA
+#ifdef DOPPIO_WITH_CUDA
+  if (mode == Acceleration::gpu_cuda) {
+    auto const scope = context.enter();
+    return cuda::make_engine(state, ranks, context,
+                             math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed);
+  }
+#endif
   return std::make_unique<host::HostEngine>(
       state, ranks,
-      acceleration == Acceleration::none ? host::scalar_loops() : host::simd_loops(precision));
+      mode == Acceleration::none ? host::scalar_loops()
+                                 : host::simd_loops(host_precision(mode, math_mode)));
 }
 
 }  // namespace doppio

@@ -1,28 +1,64 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "gpu/context.hpp"
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
 
 namespace doppio {
 
-/// Which engine runs the step. The numbers are public.
-enum class Acceleration : std::uint8_t { none = 0, cpu_simd = 1, gpu_cuda = 5 };
+using gpu::MathMode;
 
-enum class MathMode : std::uint8_t {
-  automatic,  ///< double on the host, mixed on the device
-  fp64,
-  mixed,
+/// What runs where. The numbers are public.
+enum class Acceleration : std::uint8_t {
+  none = 0,
+  cpu_simd = 1,
+  gpu_default = 3,  ///< the only one that falls back
+  gpu_library = 4,  ///< particles on the host, with a GPU for the work of libraries
+  gpu_cuda = 5,
 };
 
-/// Whether this process can use a GPU. It creates no CUDA context.
-bool gpu_available();
+/// A mode's own name comes before the others that it goes by.
+inline constexpr std::array<std::pair<std::string_view, Acceleration>, 8> acceleration_names{{
+    {"none", Acceleration::none},
+    {"cpu-simd", Acceleration::cpu_simd},
+    {"gpu-default", Acceleration::gpu_default},
+    {"gpu-library", Acceleration::gpu_library},
+    {"gpu-cuda", Acceleration::gpu_cuda},
+    {"cpu-blas", Acceleration::cpu_simd},
+    {"gpu-cublas", Acceleration::gpu_library},
+    {"gpu-magma", Acceleration::gpu_library},
+}};
 
-/// Collective. Throws on all ranks if the engine cannot run here. The scalar one is always double.
-std::unique_ptr<Engine> make_engine(Acceleration acceleration, MathMode math_mode, State& state,
-                                    Communicator const& ranks);
+std::string_view name_of(Acceleration mode);
+constexpr bool is_gpu(Acceleration mode) { return mode >= Acceleration::gpu_default; }
+
+/// The nearest mode that runs on a machine with or without a usable GPU: `mode` itself if it does.
+Acceleration fallback(Acceleration mode, bool has_gpu);
+
+struct ModeChoice {
+  Acceleration asked = Acceleration::cpu_simd;
+  Acceleration in_use = Acceleration::cpu_simd;  ///< never `gpu_default`
+  std::string obstacle;                          ///< why it has fallen back to the host, if it has
+};
+
+/// Calls `start` with the mode that `asked` stands for. If that throws and `asked` may fall back,
+/// it is called again with the next.
+ModeChoice choose_mode(Acceleration asked, std::function<void(Acceleration)> const& start);
+
+/// Of the parts that run on the host.
+Precision host_precision(Acceleration mode, MathMode math_mode);
+
+/// Collective. Throws on all ranks if the engine cannot run here.
+std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode, State& state,
+                                    Communicator const& ranks, gpu::Context& context);
 
 }  // namespace doppio

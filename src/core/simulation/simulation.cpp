@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/migration.hpp"
+#include "simulation/explanation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -23,16 +24,21 @@ void check_range_fits(double range, Box const& box) {
 
 }  // namespace
 
-Simulation::Simulation(Communicator ranks, Box const& box) : ranks_(std::move(ranks)) {
+Simulation::Simulation(Communicator ranks, Box const& box, std::shared_ptr<gpu::Context> context)
+    : ranks_(std::move(ranks)),
+      context_(context ? std::move(context) : std::make_shared<gpu::Context>(ranks_)) {
   check_box(box);
   state_.box.edit() = box;
   state_.list_settings.edit().rank_grid = balanced_rank_grid(ranks_.size());
-  engine_ = make_engine(acceleration_, math_mode_, state_, ranks_);
+  state_.particles.fetch_within(*context_);
+  context_->attach(*this);
 }
 
-Simulation::~Simulation() = default;
+Simulation::~Simulation() { context_->detach(*this); }
 
-double Simulation::skin() const { return state_.list_settings->skin.value_or(engine_->skin()); }
+double Simulation::skin() const {
+  return state_.list_settings->skin.value_or(engine_ ? engine_->skin() : 0);
+}
 
 void Simulation::set_pair_potential(int type_a, int type_b, PairPotential const& potential) {
   if (acts(potential)) check_range_fits(range_of(potential), *state_.box);
@@ -143,12 +149,29 @@ template <class Work> auto Simulation::keeping_forces(Work work) {
 }
 
 void Simulation::set_engine(Acceleration acceleration, MathMode math_mode) {
-  if (acceleration == acceleration_ && math_mode == math_mode_) return;
-  state_.particles.fetch_all();
-  engine_ = make_engine(acceleration, math_mode, state_, ranks_);
-  acceleration_ = acceleration;
-  math_mode_ = math_mode;
+  if (acceleration == mode_.asked && math_mode == this->math_mode()) return;
+  mode_ = choose_mode(acceleration, [&](Acceleration mode) { replace_engine(mode, math_mode); });
+  context_->set_math_mode(math_mode);
 }
+
+void Simulation::replace_engine(Acceleration acceleration, MathMode math_mode) {
+  if (context_->holds_device()) ranks_.fail_together([&] { fetch_from_device(); });
+  auto made = make_engine(acceleration, math_mode, state_, ranks_, *context_);
+  auto const scope = context_->enter();
+  engine_ = std::move(made);
+  math_mode_of_engine_ = math_mode;
+}
+
+Engine& Simulation::engine() {
+  if (!engine_ || math_mode_of_engine_ != math_mode()) replace_engine(mode_.in_use, math_mode());
+  return *engine_;
+}
+
+void Simulation::leave_device() noexcept {
+  if (is_gpu(mode_.in_use)) engine_.reset();
+}
+
+std::string Simulation::explain() { return explanation(mode_, engine(), *context_); }
 
 std::vector<std::int64_t> Simulation::redistribute() {
   return keeping_forces([&] {
@@ -190,14 +213,16 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
   check_ready_to_run();
   deliver_links();
   StepPlan const plan(state_);
+  Engine& engine = this->engine();
+  auto const scope = context_->enter();
 
   bool const stale = ranks_.any(!forces_are_current());
   forces_at_.reset();
   if (state_.dynamics->descent || initial_forces == InitialForces::evaluate ||
       (initial_forces == InitialForces::evaluate_if_stale && stale)) {
-    raise(engine_->evaluate_forces(plan));
+    raise(engine.evaluate_forces(plan));
   }
-  Progress const progress = engine_->advance(plan, steps, interrupt);
+  Progress const progress = engine.advance(plan, steps, interrupt);
   steps_per_list_ = progress.list_builds == 0 ? 0
                                               : static_cast<double>(progress.steps) /
                                                     static_cast<double>(progress.list_builds);
@@ -208,7 +233,9 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
 
 Measurement Simulation::measure(Quantity quantity) {
   deliver_links();
-  auto [measurement, fault] = keeping_forces([&] { return engine_->measure(quantity); });
+  Engine& engine = this->engine();
+  auto const scope = context_->enter();
+  auto [measurement, fault] = keeping_forces([&] { return engine.measure(quantity); });
   raise(fault);
   if (!std::ranges::all_of(measurement.values(), [](double x) { return std::isfinite(x); })) {
     fail(ErrorKind::simulation, "step ", state_.clock->step, ": the ",

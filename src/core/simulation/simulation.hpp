@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace doppio {
@@ -24,19 +25,21 @@ enum class InitialForces : std::uint8_t { evaluate_if_stale, evaluate, reuse };
 /// - *root*: called on the root alone.
 /// - *replicated*: called on every rank, in the same order but not necessarily at the same time.
 /// - *collective*: called on every rank together; all ranks return, or all throw.
-class Simulation {
+class Simulation final : private gpu::Tenant {
  public:
-  /// Replicated. Starts with the `cpu_simd` engine.
-  Simulation(Communicator ranks, Box const& box);
+  /// Replicated. Starts with the `cpu_simd` engine. Without a context it makes its own.
+  Simulation(Communicator ranks, Box const& box, std::shared_ptr<gpu::Context> context = {});
   Simulation(Simulation const&) = delete;
   Simulation& operator=(Simulation const&) = delete;
-  ~Simulation();
+  ~Simulation() override;
 
   // Any rank, at any time.
   Communicator const& ranks() const { return ranks_; }
   State const& state() const { return state_; }
-  Acceleration acceleration() const { return acceleration_; }
-  MathMode math_mode() const { return math_mode_; }
+  gpu::Context& context() const { return *context_; }
+  ModeChoice const& mode() const { return mode_; }
+  Acceleration acceleration() const { return mode_.asked; }
+  MathMode math_mode() const { return context_->math_mode(); }
   /// The script's, else the engine's choice, which is zero before the first list is built.
   double skin() const;
   /// In the last run; zero if it built no list.
@@ -70,7 +73,10 @@ class Simulation {
   void set_box(Box const& box);
   /// Scales the positions with the edges.
   void rescale_box(Vec3d const& edges);
+  /// The math mode is the context's, and so also that of other Simulations which share it.
   void set_engine(Acceleration acceleration, MathMode math_mode);
+  /// Where each part of the step runs, and why.
+  std::string explain();
   /// Hands each particle to the rank that owns its position, and returns their numbers by rank.
   std::vector<std::int64_t> redistribute();
   /// Returns the number of steps taken. A fault becomes a `simulation` error.
@@ -78,6 +84,12 @@ class Simulation {
   Measurement measure(Quantity quantity);
 
  private:
+  void fetch_from_device() override { state_.particles.fetch_all(); }
+  void leave_device() noexcept override;
+  /// Collective. Makes the engine anew if the context has changed under it.
+  Engine& engine();
+  void replace_engine(Acceleration acceleration, MathMode math_mode);
+
   void check_box(Box const& box) const;
   void check_ready_to_run() const;
   void deliver_links();
@@ -87,11 +99,12 @@ class Simulation {
   template <class Work> auto keeping_forces(Work work);
 
   Communicator ranks_;
+  std::shared_ptr<gpu::Context> context_;
   State state_;
   Directory directory_;
-  Acceleration acceleration_ = Acceleration::cpu_simd;
-  MathMode math_mode_ = MathMode::automatic;
-  std::unique_ptr<Engine> engine_;
+  ModeChoice mode_;
+  std::unique_ptr<Engine> engine_;  ///< null until it is needed, also after leaving the device
+  MathMode math_mode_of_engine_ = MathMode::automatic;
   std::optional<Revision> forces_at_;
   double steps_per_list_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "state/particles.hpp"
 
+#include "gpu/context.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -40,6 +42,7 @@ template <class Visit> void Particles::write_each(Visit visit) {
 void* Particles::fetch(ColumnId column) const {
   Storage& storage = columns_[column];
   if (storage.newer != nullptr) {
+    auto const scope = context_ != nullptr ? context_->enter() : gpu::DeviceScope(std::nullopt);
     storage.newer->download(column, storage.bytes.data(), capacity_);
     storage.newer = nullptr;
   }

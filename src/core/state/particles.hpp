@@ -17,6 +17,10 @@
 
 namespace doppio {
 
+namespace gpu {
+class Context;
+}
+
 /// Holds newer values of some columns than the host has: a device.
 class ColumnSource {
  public:
@@ -52,6 +56,8 @@ class Particles {
 
   /// Declares that `source` has written the column. The host fetches it at the next access.
   void written_by(ColumnSource& source, ColumnId column);
+  /// Makes the device of `context` current for each fetch, whoever's read sets it off.
+  void fetch_within(gpu::Context const& context) { context_ = &context; }
   /// Brings every column to the host, as a source must before it goes away.
   void fetch_all() const;
 
@@ -110,6 +116,7 @@ class Particles {
   /// Calls `visit(column, view)` with write access for each column that exists.
   template <class Visit> void write_each(Visit visit);
 
+  gpu::Context const* context_ = nullptr;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
   mutable std::array<Storage, column_table.size()> columns_;

@@ -1,6 +1,6 @@
+#include "gpu/runtime.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/object/class_builder.hpp"
-#include "simulation/acceleration.hpp"
 
 #include <string>
 
@@ -21,7 +21,7 @@ void add_build_classes(Registry& registry) {
       .read_only({"has_cuda", "Whether the CUDA engine was compiled."},
                  [](Build&) -> bool { return DOPPIO_BUILD_HAS_CUDA; })
       .method({"gpu_available", "Whether rank 0 can use a GPU.", Dispatch::root},
-              [](Build&) { return gpu_available(); });
+              [](Build&) { return !gpu::obstacle(gpu::probe(), 0); });
 }
 
 }  // namespace doppio::script

@@ -106,11 +106,9 @@ std::optional<Error> Channel::agree(std::optional<Error> const& own) {
   }
   if (first_failed == ranks_.size()) return std::nullopt;
 
-  int kind = own ? static_cast<int>(own->kind()) : 0;
-  std::string text = own ? own->what() : "";
-  boost::mpi::broadcast(ranks_, kind, first_failed);
-  boost::mpi::broadcast(ranks_, text, first_failed);
-  return Error(static_cast<ErrorKind>(kind), text);
+  std::string packed = own ? own->pack() : "";
+  boost::mpi::broadcast(ranks_, packed, first_failed);
+  return Error::unpack(packed);
 }
 
 void Channel::abort(Error const& error) const {

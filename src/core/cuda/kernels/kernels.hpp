@@ -6,7 +6,7 @@
 #include "cuda/exact_sums.hpp"
 #include "engine/engine.hpp"
 #include "engine/placement.hpp"
-#include "gpu/device.hpp"
+#include "gpu/context.hpp"
 #include "gpu/stream.hpp"
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace doppio::cuda {
 
 /// How kernels are launched on the device in use.
 struct Launcher {
-  gpu::Stream stream;
+  gpu::Stream const& stream;
   /// Whether a kernel may be set up while the one before it runs, which hides most of the gap.
   bool overlaps = false;
   /// The most blocks of the rebuild kernel that run side by side, as its barriers need.
@@ -24,7 +24,7 @@ struct Launcher {
   Placement placement;
 
   /// Throws if the device cannot run the kernels.
-  explicit Launcher(gpu::Probe const& device);
+  explicit Launcher(gpu::Context const& context);
 };
 
 /// What the step kernel does once it has the force.

@@ -54,7 +54,8 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild
 
 }  // namespace
 
-Launcher::Launcher(gpu::Probe const& device) {
+Launcher::Launcher(gpu::Context const& context) : stream(context.stream()) {
+  gpu::Device const& device = context.device();
   cudaFuncAttributes attributes{};
   cudaError_t const status = cudaFuncGetAttributes(&attributes, rebuild);
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
@@ -62,7 +63,7 @@ Launcher::Launcher(gpu::Probe const& device) {
   }
   gpu::check(status, "loading the kernels");
   // Code that was compiled for an older architecture would not wait for the previous kernel.
-  overlaps = attributes.ptxVersion >= 90;
+  overlaps = std::min(attributes.ptxVersion, context.compute_capability_target()) >= 90;
 
   int blocks = 0;
   gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, rebuild, block_size, 0),
