@@ -15,11 +15,14 @@ add_library(
   dispatch/root_dispatcher.cpp
   dispatch/server.cpp
   # What scripts see of the core.
+  classes/acceleration.cpp
   classes/analyze.cpp
   classes/bond_registry.cpp
   classes/bonded_interactions.cpp
   classes/build.cpp
   classes/cell_system.cpp
+  classes/cuda_init.cpp
+  classes/gpu_context.cpp
   classes/integrate.cpp
   classes/pair_interactions.cpp
   classes/particle_columns.cpp
@@ -35,6 +38,6 @@ target_include_directories(doppio_script_interface PUBLIC ${PROJECT_SOURCE_DIR}/
 target_link_libraries(doppio_script_interface PUBLIC doppio_core)
 
 set_property(
-  SOURCE classes/build.cpp
+  SOURCE classes/build.cpp classes/gpu_context.cpp
   PROPERTY COMPILE_DEFINITIONS DOPPIO_VERSION="${PROJECT_VERSION}" DOPPIO_BUILD_TYPE="$<CONFIG>"
            DOPPIO_BUILD_HAS_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER_LOADED}>)

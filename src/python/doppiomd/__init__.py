@@ -5,10 +5,13 @@ return: they serve rank 0 until the script ends.
 """
 
 from doppiomd import (
+    acceleration,
     analyze,
     cell_system,
     code_features,
     code_info,
+    cuda_init,
+    gpu,
     integrate,
     interactions,
     particle_data,
@@ -21,6 +24,7 @@ from doppiomd._build import build as _build_info
 from doppiomd._errors import ArgumentError, SimulationError
 from doppiomd.code_features import FeaturesError, assert_features, has_features, missing_features
 from doppiomd.code_info import all_features, features
+from doppiomd.cuda_init import gpu_available
 from doppiomd.system import System
 
 __all__ = [
@@ -28,13 +32,16 @@ __all__ = [
     "FeaturesError",
     "SimulationError",
     "System",
+    "acceleration",
     "all_features",
     "analyze",
     "assert_features",
     "cell_system",
     "code_features",
     "code_info",
+    "cuda_init",
     "features",
+    "gpu",
     "gpu_available",
     "has_features",
     "integrate",
@@ -48,8 +55,3 @@ __all__ = [
 ]
 
 __version__: str = _build_info.version
-
-
-def gpu_available() -> bool:
-    """Whether this build can run on a GPU of this machine."""
-    return bool(_build_info.gpu_available())

@@ -22,7 +22,7 @@ from numbers import Integral, Real
 
 from numpy import asarray, bool_, dtype, float64, int64, ndarray
 
-from doppiomd._errors import ArgumentError, SimulationError
+from doppiomd._errors import ArgumentError, GpuError, GpuMemoryError, SimulationError
 from doppiomd._tables import ClassTable, Field, MethodTable, ParameterTable
 
 cdef extern from "pythread.h":
@@ -37,13 +37,25 @@ cdef dict exception_types = {
     <int>ErrorKind.wrong_class: ArgumentError,
     <int>ErrorKind.invalid_index: IndexError,
     <int>ErrorKind.simulation: SimulationError,
+    <int>ErrorKind.no_device: GpuError,
+    <int>ErrorKind.unsupported_architecture: GpuError,
+    <int>ErrorKind.gpu: GpuError,
     <int>ErrorKind.out_of_memory: MemoryError,
 }
 
 
 cdef void set_exception(cpp.Error error) noexcept:
     message = error.what().decode(errors="replace")
-    PyErr_SetObject(exception_types.get(<int>error.kind(), RuntimeError), message)
+    cdef cpp.FailedCall failed = error.failed_call()
+    if failed.library.empty():
+        PyErr_SetObject(exception_types.get(<int>error.kind(), RuntimeError), message)
+        return
+    kind = GpuMemoryError if error.kind() == ErrorKind.out_of_memory else GpuError
+    exception = kind(message)
+    exception.library = failed.library.decode()
+    exception.call = failed.call.decode()
+    exception.status = failed.status
+    PyErr_SetObject(kind, exception)
 
 
 cdef void translate() noexcept:

@@ -10,19 +10,21 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 
 import doppiomd
+from doppiomd import _info, acceleration
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="doppio",
-        usage="%(prog)s [options] [SCRIPT | -m MODULE | -c COMMAND] [ARGUMENT ...]",
+        usage="%(prog)s [options] [SCRIPT | -m MODULE | -c COMMAND] [ARGUMENT ...]\n"
+        "       %(prog)s info",
         description="Run a simulation script. It may import doppiomd or espressomd.",
+        epilog="'doppio info' describes this build, and the GPUs of all ranks.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"doppio {doppiomd.__version__}")
-    parser.add_argument(
-        "--acceleration", metavar="MODE", help="the default engine: none, cpu-simd or gpu-cuda"
-    )
+    modes = ", ".join(map(acceleration.name, acceleration.Mode))
+    parser.add_argument("--acceleration", metavar="MODE", help=f"the default mode: {modes}")
     rest = argparse.REMAINDER
     parser.add_argument("-m", dest="module", nargs=rest, help="run a module, as python -m does")
     parser.add_argument("-c", dest="command", nargs=rest, help="run a string, as python -c does")
@@ -48,6 +50,8 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
         _run_source(options.command[0], "<string>")
     elif options.module is not None or options.command is not None:
         parser.error("-m and -c need an argument")
+    elif options.script == ["info"]:
+        print(_info.report())
     elif options.script:
         sys.argv = options.script
         script = Path(sys.argv[0]).absolute()
@@ -79,7 +83,10 @@ def main() -> None:
     parser = _parser()
     options = parser.parse_args()
     if options.acceleration is not None:
-        os.environ["DOPPIO_ACCELERATION"] = options.acceleration
+        try:
+            os.environ["DOPPIO_ACCELERATION"] = acceleration.name(options.acceleration)
+        except ValueError as error:
+            parser.error(str(error))
     sys.path.insert(1, str(Path(__file__).parent / "_alias"))
     importlib.import_module("espressomd")
     sys.excepthook = _print_from_script

@@ -18,3 +18,20 @@ class ArgumentError(RuntimeError, ValueError, TypeError):
     """
 
     __module__ = "doppiomd"
+
+
+class GpuError(RuntimeError):
+    """There is no usable GPU, or a call to CUDA or one of its libraries has failed.
+
+    For a failed call, `library`, `call` and `status` say which and how. Otherwise they are None.
+    """
+
+    __module__ = "doppiomd.gpu"
+
+    library: str | None = None
+    call: str | None = None
+    status: int | None = None
+
+
+class GpuMemoryError(GpuError, MemoryError):
+    """The memory of the GPU has run out."""

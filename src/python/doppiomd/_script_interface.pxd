@@ -18,10 +18,19 @@ cdef extern from "base/error.hpp" namespace "doppio" nogil:
         invalid_index
         simulation
         gpu
+        no_device
+        unsupported_architecture
+        home_not_found
         out_of_memory
         internal
 
+    cdef cppclass FailedCall:
+        string library
+        string call
+        int status
+
     cdef cppclass Error:
+        const FailedCall& failed_call()
         ErrorKind kind()
         const char* what()
 

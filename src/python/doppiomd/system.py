@@ -1,6 +1,5 @@
 """The System: a box, its particles, and all that acts on them."""
 
-import os
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,8 @@ import numpy.typing as npt
 from doppiomd._objects import ScriptObject
 from doppiomd.analyze import Analysis
 from doppiomd.cell_system import CellSystem
+from doppiomd.cuda_init import CudaInitHandle
+from doppiomd.gpu import Context
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.interactions import BondedInteractions, NonBondedInteractions
 from doppiomd.particle_data import ParticleHandle, ParticleList
@@ -32,11 +33,13 @@ def _position(point: ParticleHandle | npt.ArrayLike) -> npt.ArrayLike:
 
 
 class System(ScriptObject, table="System"):
-    __slots__ = tuple(_MEMBERS)
+    __slots__ = (*_MEMBERS, "context", "cuda_init_handle")
 
     analysis: Analysis
     bonded_inter: BondedInteractions
     cell_system: CellSystem
+    context: Context
+    cuda_init_handle: CudaInitHandle
     integrator: IntegratorHandle
     non_bonded_inter: NonBondedInteractions
     part: ParticleList
@@ -44,9 +47,9 @@ class System(ScriptObject, table="System"):
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         self._construct(*arguments, **keywords)
-        # Read here and passed on, since only rank 0 is sure to have the variable.
-        if acceleration := os.environ.get("DOPPIO_ACCELERATION"):
-            self.acceleration = acceleration
+        # The very object that was given, which keeps alive what it has borrowed.
+        object.__setattr__(self, "context", keywords.get("context") or self._context)
+        object.__setattr__(self, "cuda_init_handle", CudaInitHandle(self.context))
         for name, member in _MEMBERS.items():
             object.__setattr__(self, name, member(self))
 
@@ -73,4 +76,4 @@ class System(ScriptObject, table="System"):
         self.part.auto_exclusions(distance)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.get_params()
+        return {name: value for name, value in self.get_params().items() if name != "context"}

@@ -6,9 +6,10 @@ Registry const& script_classes() {
   // Never destroyed: a thread may still be calling when the process exits.
   static Registry const& registry = *[] {
     auto* const all = new Registry;
-    for (auto const add : {add_analyze_classes, add_bond_classes, add_build_classes,
-                           add_cell_system_classes, add_integrate_classes, add_pair_classes,
-                           add_particle_classes, add_system_classes, add_thermostat_classes}) {
+    for (auto const add :
+         {add_acceleration_classes, add_analyze_classes, add_bond_classes, add_build_classes,
+          add_cell_system_classes, add_cuda_init_classes, add_gpu_classes, add_integrate_classes,
+          add_pair_classes, add_particle_classes, add_system_classes, add_thermostat_classes}) {
       add(*all);
     }
     return all;

@@ -7,10 +7,13 @@ namespace doppio::script {
 /// The tables of all of Doppio's classes.
 Registry const& script_classes();
 
+void add_acceleration_classes(Registry& registry);
 void add_analyze_classes(Registry& registry);
 void add_bond_classes(Registry& registry);
 void add_build_classes(Registry& registry);
 void add_cell_system_classes(Registry& registry);
+void add_cuda_init_classes(Registry& registry);
+void add_gpu_classes(Registry& registry);
 void add_integrate_classes(Registry& registry);
 void add_pair_classes(Registry& registry);
 void add_particle_classes(Registry& registry);

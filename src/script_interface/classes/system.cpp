@@ -1,22 +1,16 @@
 #include "script_interface/classes/system.hpp"
 
 #include "base/error.hpp"
+#include "script_interface/classes/acceleration.hpp"
 #include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
+#include "script_interface/dispatch/dispatcher.hpp"
 
 #include <string>
 #include <vector>
 
 namespace doppio::script {
 namespace {
-
-constexpr Choices<Acceleration, 3> accelerations{"acceleration",
-                                                 {{{"none", Acceleration::none},
-                                                   {"cpu-simd", Acceleration::cpu_simd},
-                                                   {"gpu-cuda", Acceleration::gpu_cuda}}}};
-constexpr Choices<MathMode, 3> math_modes{
-    "math_mode",
-    {{{"default", MathMode::automatic}, {"fp64", MathMode::fp64}, {"mixed", MathMode::mixed}}}};
 
 constexpr int all_axes = 3;
 constexpr Choices<int, 4> directions{"dir", {{{"x", 0}, {"y", 1}, {"z", 2}, {"xyz", all_axes}}}};
@@ -78,26 +72,6 @@ void add_box(ClassBuilder<System>& builder) {
               &rescale);
 }
 
-void add_engine(ClassBuilder<System>& builder) {
-  builder
-      .parameter(
-          {"acceleration", "The engine: 'none' (scalar), 'cpu-simd' or 'gpu-cuda'."},
-          [](System& self) { return accelerations.name_of(self.simulation.acceleration()); },
-          [](System& self, std::string const& name) {
-            self.simulation.set_engine(accelerations.parse(name), self.simulation.math_mode());
-          },
-          Dispatch::collective)
-      .parameter(
-          {"math_mode",
-           "The arithmetic of pair forces: 'fp64', 'mixed', or 'default' for double on the host "
-           "and mixed on a GPU."},
-          [](System& self) { return math_modes.name_of(self.simulation.math_mode()); },
-          [](System& self, std::string const& name) {
-            self.simulation.set_engine(self.simulation.acceleration(), math_modes.parse(name));
-          },
-          Dispatch::collective);
-}
-
 void add_type_counts(ClassBuilder<System>& builder) {
   Range const types{type_range.lowest, type_range.highest, ErrorKind::invalid_argument};
   builder
@@ -115,12 +89,28 @@ void add_type_counts(ClassBuilder<System>& builder) {
               });
 }
 
+ObjectRef start_system(Dispatcher& dispatcher, List& arguments,
+                       std::function<ObjectRef()> const& construct) {
+  if (Value& context = arguments.back(); context.is_none()) {
+    context = dispatcher.call(*script_classes().find("Context").constructor, nullptr);
+  }
+  ObjectRef system = construct();
+  // Read here and passed on, since only rank 0 is sure to have the variable.
+  if (auto const mode = default_acceleration()) {
+    dispatcher.call(*system->class_info().parameter("acceleration").set, system.get(),
+                    {name_of(*mode)});
+  }
+  return system;
+}
+
 }  // namespace
 
 System::System(Context const& context, Vec3d const& box_l, Vec3<bool> const& periodicity,
                double min_global_cut, double time, std::optional<double> time_step,
-               double force_cap, int max_oif_objects)
-    : simulation(context.communicator, {box_l, periodicity}),
+               double force_cap, int max_oif_objects,
+               std::optional<std::shared_ptr<GpuContext>> gpu_context)
+    : gpu_context(std::move(gpu_context).value()),
+      simulation(context.communicator, {box_l, periodicity}, this->gpu_context->shared_core()),
       min_global_cut(checked_min_global_cut(min_global_cut)),
       max_oif_objects(max_oif_objects) {
   simulation.set_time(time);
@@ -130,19 +120,23 @@ System::System(Context const& context, Vec3d const& box_l, Vec3<bool> const& per
 
 void add_system_classes(Registry& registry) {
   ClassBuilder<System> builder(registry,
-                               {"System", "", "A box, its particles, and all that acts on them."});
-  builder.constructor<Vec3d, Vec3<bool>, double, double, std::optional<double>, double, int>(
+                               {.name = "System",
+                                .help = "A box, its particles, and all that acts on them.",
+                                .construction = start_system});
+  builder.constructor<Vec3d, Vec3<bool>, double, double, std::optional<double>, double, int,
+                      std::optional<std::shared_ptr<GpuContext>>>(
       {box_l,
        periodicity,
        min_global_cut,
        {"time", "The time at the start.", {}, 0},
        {"time_step", "The length of a step.", positive},
        {"force_cap", "If positive, the largest force on a particle.", {}, 0},
-       max_oif_objects});
+       max_oif_objects,
+       {"context", "The GPU context to work in. Without one the System makes its own."}});
   add_box(builder);
   add_clock_parameters(builder);
   add_range_parameters(builder);
-  add_engine(builder);
+  add_acceleration_members(builder);
   add_type_counts(builder);
   builder
       .parameter(

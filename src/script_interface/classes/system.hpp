@@ -2,6 +2,7 @@
 
 #include "script_interface/classes/bond_registry.hpp"
 #include "script_interface/classes/core_types.hpp"
+#include "script_interface/classes/gpu_context.hpp"
 #include "script_interface/object/class_builder.hpp"
 #include "simulation/simulation.hpp"
 
@@ -27,11 +28,15 @@ class System final : public Object {
  public:
   System(Context const& context, Vec3d const& box_l, Vec3<bool> const& periodicity,
          double min_global_cut, double time, std::optional<double> time_step, double force_cap,
-         int max_oif_objects);
+         int max_oif_objects, std::optional<std::shared_ptr<GpuContext>> gpu_context);
+
+  /// Systems that share a context share its stream, so they take turns.
+  std::mutex& mutex() override { return gpu_context->mutex(); }
 
   State const& state() const { return simulation.state(); }
   void note_type(int type) { type_count = std::max(type_count, type + 1); }
 
+  std::shared_ptr<GpuContext> gpu_context;
   Simulation simulation;
   BondRegistry bonds;
   LangevinSettings langevin;

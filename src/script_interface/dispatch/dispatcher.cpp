@@ -33,8 +33,12 @@ Value Dispatcher::call(Method const& method, Object* self, List positional, Keyw
   }
   List arguments =
       script::bind(method.arguments, std::move(positional), std::move(keywords), method.name);
-  if (interrupted) return dispatch(method, self, arguments, interrupted);
-  return dispatch(method, self, arguments, [] { return false; });
+  auto const run = [&] {
+    if (interrupted) return dispatch(method, self, arguments, interrupted);
+    return dispatch(method, self, arguments, [] { return false; });
+  };
+  if (!method.is_constructor() || !method.owner->construction) return run();
+  return method.owner->construction(*this, arguments, [&] { return run().as<ObjectRef>(); });
 }
 
 std::unique_ptr<Dispatcher> make_serial_dispatcher() {

@@ -96,22 +96,26 @@ template <std::derived_from<Object> T> class ClassBuilder {
     return *this;
   }
 
-  template <class Getter> ClassBuilder& read_only(Field field, Getter get) {
+  template <class Getter>
+  ClassBuilder& read_only(Field field, Getter get, Dispatch reading = Dispatch::root) {
     Codec<typename detail::SignatureOf<Getter>::ResultType>::declare(field);
-    return read_only_untyped(std::move(field), body(get));
+    return read_only_untyped(std::move(field), body(get), reading);
   }
 
-  ClassBuilder& read_only_untyped(Field field, Method::Body get) {
-    Method const& getter = add({.name = field.name, .help = field.help, .run = std::move(get)});
+  ClassBuilder& read_only_untyped(Field field, Method::Body get,
+                                  Dispatch reading = Dispatch::root) {
+    Method const& getter =
+        add({.name = field.name, .help = field.help, .dispatch = reading, .run = std::move(get)});
     class_->parameters.push_back({.field = std::move(field), .get = &getter});
     return *this;
   }
 
   template <class Getter, class Setter>
   ClassBuilder& parameter(Field field, Getter get, Setter set,
-                          Dispatch dispatch = Dispatch::replicated) {
+                          Dispatch dispatch = Dispatch::replicated,
+                          Dispatch reading = Dispatch::root) {
     Method const& setter = add(typed({field.name, field.help, dispatch, {field}}, set));
-    read_only_untyped(setter.arguments.front(), body(get));
+    read_only_untyped(setter.arguments.front(), body(get), reading);
     class_->parameters.back().set = &setter;
     return *this;
   }

@@ -35,6 +35,7 @@ struct Context {
 };
 
 struct Class;
+class Dispatcher;
 
 /// Anything that a script can do: a method, a constructor, or the read or write of a parameter.
 struct Method {
@@ -64,11 +65,17 @@ struct Parameter {
 
 /// The table that describes a class. Bindings to other languages are made from it.
 struct Class {
+  /// Makes the object by calling `construct`, and may make other calls before and after. That is
+  /// how an object gets a start that is collective, which a constructor cannot be.
+  using Construction = std::function<ObjectRef(Dispatcher& dispatcher, List& arguments,
+                                               std::function<ObjectRef()> const& construct)>;
+
   std::string name;
   std::string family;  ///< classes that stand in for each other share one: "bond"
   std::string help;
   std::string attribute = {};  ///< its name as a member of another object, if it has one
   Method const* constructor = nullptr;
+  Construction construction = {};  ///< optional; runs on the root
   std::vector<Parameter> parameters = {};
   std::vector<Method const*> methods = {};
 

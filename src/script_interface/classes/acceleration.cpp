@@ -1,0 +1,116 @@
+#include "script_interface/classes/acceleration.hpp"
+
+#include "base/environment.hpp"
+#include "script_interface/classes/choices.hpp"
+#include "script_interface/classes/registry.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <iostream>
+#include <string>
+
+namespace doppio::script {
+namespace {
+
+int code_of(Acceleration mode) { return static_cast<int>(mode); }
+
+/// From a name, or a code as a number or as text. Errors speak of it as `parameter`.
+Acceleration parse_mode(Value const& given, std::string_view parameter = "acceleration") {
+  auto const* const code = given.as_if<std::int64_t>();
+  if (code == nullptr && given.kind() != ValueKind::text) {
+    fail(ErrorKind::invalid_argument, parameter, " must be a name or a code, not ",
+         describe(given));
+  }
+  std::string const text = code != nullptr ? std::to_string(*code) : given.as<std::string>();
+  for (auto const& [name, mode] : acceleration_names) {
+    if (text == std::to_string(code_of(mode))) return mode;
+  }
+  return Choices<Acceleration, acceleration_names.size()>{parameter, acceleration_names}.parse(
+      text);
+}
+
+/// Once per process, since a script may make any number of Systems.
+void announce_fallback(Simulation const& simulation) {
+  static std::atomic_flag announced;
+  ModeChoice const& mode = simulation.mode();
+  if (mode.obstacle.empty() || !simulation.ranks().is_root() || announced.test_and_set()) return;
+  std::cerr << concat("doppio: gpu-default falls back to ", name_of(mode.in_use), ": ",
+                      mode.obstacle, '\n');
+}
+
+void select(System& system, Acceleration mode, MathMode math_mode) {
+  system.simulation.set_engine(mode, math_mode);
+  announce_fallback(system.simulation);
+}
+
+class AccelerationModes final : public Object {};
+
+bool has_gpu(Context const& call) {
+  return !gpu::obstacle(GpuContext(call.communicator).core().census());
+}
+
+}  // namespace
+
+std::optional<Acceleration> default_acceleration() {
+  constexpr char const* variable = "DOPPIO_ACCELERATION";
+  auto const text = environment(variable);
+  return text ? std::optional(parse_mode(*text, variable)) : std::nullopt;
+}
+
+void add_acceleration_members(ClassBuilder<System>& builder) {
+  builder
+      .parameter(
+          {"acceleration",
+           "What runs where: 'none', 'cpu-simd', 'gpu-default', 'gpu-library' or 'gpu-cuda'. It "
+           "may be set by its code too."},
+          [](System& self) { return std::string(name_of(self.simulation.acceleration())); },
+          [](System& self, Value const& mode) {
+            select(self, parse_mode(mode), self.simulation.math_mode());
+          },
+          Dispatch::collective)
+      .parameter(
+          math_mode_field(),
+          [](System& self) { return math_modes.name_of(self.simulation.math_mode()); },
+          [](System& self, std::string const& name) {
+            select(self, self.simulation.acceleration(), math_modes.parse(name));
+          },
+          Dispatch::collective)
+      .read_only({"context", "The GPU context that it works in."},
+                 [](System& self) { return self.gpu_context; })
+      .method({"explain",
+               "Tells where each part of the step runs, in which precision, why, and what crosses "
+               "the bus per step.",
+               Dispatch::collective},
+              [](System& self) { return self.simulation.explain(); });
+}
+
+void add_acceleration_classes(Registry& registry) {
+  using Self = AccelerationModes;
+  Field const mode{"mode", "A name, in any letter case, or a code."};
+
+  ClassBuilder<Self>(registry, {"AccelerationModes", "", "Facts about the acceleration modes."})
+      .constructor<>({})
+      .method({"parse", "The code of a mode.", Dispatch::root, {mode}},
+              [](Self&, Value const& given) { return code_of(parse_mode(given)); })
+      .method({"name", "A mode's own name.", Dispatch::root, {mode}},
+              [](Self&, Value const& given) { return std::string(name_of(parse_mode(given))); })
+      .method({"is_gpu", "Whether a mode asks for a GPU.", Dispatch::root, {mode}},
+              [](Self&, Value const& given) { return is_gpu(parse_mode(given)); })
+      .method({"is_available",
+               "Whether every rank has what a mode asks for.",
+               Dispatch::collective,
+               {mode}},
+              [](Self&, Context const& call, Value const& given) {
+                return !is_gpu(parse_mode(given)) || has_gpu(call);
+              })
+      .method({"fallback",
+               "The code of the nearest mode that runs here, which may be the mode itself.",
+               Dispatch::collective,
+               {mode}},
+              [](Self&, Context const& call, Value const& given) {
+                Acceleration const asked = parse_mode(given);
+                return code_of(fallback(asked, is_gpu(asked) && has_gpu(call)));
+              });
+}
+
+}  // namespace doppio::script
