@@ -1,0 +1,76 @@
+"""Which parts of the step run on the GPU: `system.offload`."""
+
+from typing import TYPE_CHECKING
+
+from doppiomd._objects import ScriptObject, reject_attribute, reject_write
+from doppiomd.interactions import BondedInteraction
+
+if TYPE_CHECKING:
+    from doppiomd.system import System
+
+__all__ = [
+    "AnglesPlacement",
+    "BondsPlacement",
+    "DihedralsPlacement",
+    "ElectrostaticsPlacement",
+    "EnginePlacement",
+    "Offload",
+]
+
+
+class EnginePlacement(ScriptObject, table="EnginePlacement"):
+    __slots__ = ()
+
+
+class _BondedPlacement(ScriptObject):
+    __slots__ = ()
+
+    def refresh(self, *bonds: BondedInteraction | int) -> None:
+        """Uploads the terms and their potentials again, if on the device. No edit needs this."""
+        self._refresh(list(bonds))
+
+
+class BondsPlacement(_BondedPlacement, table="BondsPlacement", private=["refresh"]):
+    __slots__ = ()
+
+
+class AnglesPlacement(_BondedPlacement, table="AnglesPlacement", private=["refresh"]):
+    __slots__ = ()
+
+
+class DihedralsPlacement(_BondedPlacement, table="DihedralsPlacement", private=["refresh"]):
+    __slots__ = ()
+
+
+class ElectrostaticsPlacement(ScriptObject, table="ElectrostaticsPlacement"):
+    __slots__ = ()
+
+
+_PARTS = {
+    "engine": EnginePlacement,
+    "bonds": BondsPlacement,
+    "angles": AnglesPlacement,
+    "dihedrals": DihedralsPlacement,
+    "electrostatics": ElectrostaticsPlacement,
+}
+
+
+class Offload:
+    """The parts of the step. Each moves to and from the GPU by itself, between any two runs."""
+
+    __slots__ = tuple(_PARTS)
+
+    engine: EnginePlacement
+    bonds: BondsPlacement
+    angles: AnglesPlacement
+    dihedrals: DihedralsPlacement
+    electrostatics: ElectrostaticsPlacement
+
+    def __init__(self, system: "System") -> None:
+        for name, part in _PARTS.items():
+            object.__setattr__(self, name, part(system))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in _PARTS:
+            reject_attribute(self, name)
+        reject_write(name)
