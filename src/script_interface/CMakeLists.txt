@@ -24,6 +24,7 @@ add_library(
   classes/cuda_init.cpp
   classes/gpu_context.cpp
   classes/integrate.cpp
+  classes/offload.cpp
   classes/pair_interactions.cpp
   classes/particle_columns.cpp
   classes/particle_data.cpp

@@ -1,5 +1,7 @@
 #include "cuda/cuda_engine.hpp"
 
+#include "base/error.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -81,8 +83,7 @@ Progress CudaEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
   Step const earlier_builds = control_.builds - repeated_builds_;
   Step const most_steps = bonds_.rows().standing_fault() ? 1 : never - 1 - first;
   Step const goal = first + std::min<Step>(steps, most_steps);
-  Step const last =
-      domain_ || host_terms_.any() ? run_paced(goal, interrupt) : run_freely(goal, interrupt);
+  Step const last = is_paced() ? run_paced(goal, interrupt) : run_freely(goal, interrupt);
 
   Progress progress{.steps = last - first - (control_.converged ? 1 : 0),
                     .list_builds = control_.builds - repeated_builds_ - earlier_builds,
@@ -107,18 +108,39 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
   fill(measurement, sums_.compute(count, launcher_.stream, [&](ExactSums::View const& sums) {
     launch_measure(launcher_, device_, now_, terms, sums);
   }));
-  if (host_terms_.any())
+  if (host_terms_.any()) {
     host_terms_.measure(device_, control_.side(now_), measurement, host_faults_);
+  }
   ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};
 }
 
 std::vector<DevicePart> CudaEngine::device_parts() const {
-  return {{"engine", precision_,
-           launcher_.overlaps ? "one fused kernel, overlapped launches" : "one fused kernel",
-           "only a status word per batch of steps"},
-          {"bonds", precision_, "in the same kernel", "nothing"}};
+  Placement const& placement = launcher_.placement;
+  std::vector<DevicePart> parts{
+      {Part::engine, precision_,
+       concat("one fused kernel", launcher_.overlaps ? ", overlapped launches; " : "; ",
+              describe_shape(placement.engine)),
+       traffic()}};
+  if (placement.bonds.on_device) {
+    parts.push_back({Part::bonds, precision_, "in the engine's kernel", "nothing"});
+  }
+  for (Part const part : {Part::angles, Part::dihedrals}) {
+    if (!placement[part].on_device) continue;
+    parts.push_back({part, Precision::fp64, describe_shape(placement[part]), "nothing"});
+  }
+  return parts;
+}
+
+std::string CudaEngine::traffic() const {
+  std::string text = is_paced() ? "a status word" : "only a status word per batch of steps";
+  if (domain_) {
+    text += concat(", and the positions of ", domain_->ghosts(), " ghosts ",
+                   domain_->bypasses_host() ? "by CUDA-aware MPI" : "through pinned memory");
+  }
+  if (host_terms_.any()) text += ", and all positions and forces for the bonded kinds on the host";
+  return text;
 }
 
 void CudaEngine::follow_state() {

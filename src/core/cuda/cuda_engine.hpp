@@ -31,6 +31,9 @@ class CudaEngine final : public Engine {
   std::vector<DevicePart> device_parts() const override;
 
  private:
+  bool is_paced() const { return domain_ || host_terms_.any(); }
+  std::string traffic() const;
+
   /// Brings the host's edits to the device, and leaves valid lists there.
   void follow_state();
   void lay_out();

@@ -10,8 +10,8 @@
 
 namespace doppio::cuda {
 
-/// Collective. `context` holds its device, which is current now, during each call of the engine, and
-/// when the engine is destroyed. This header needs none of CUDA's.
+/// Collective. `context` holds its device, which is current now, during each call of the engine,
+/// and when the engine is destroyed. This header needs none of CUDA's.
 std::unique_ptr<Engine> make_engine(State& state, Communicator const& ranks, gpu::Context& context,
                                     Precision precision, Placement const& placement);
 

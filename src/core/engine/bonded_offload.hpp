@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fault.hpp"
+#include "engine/engine.hpp"
 #include "engine/measurement.hpp"
 #include "state/state.hpp"
 
@@ -13,6 +14,7 @@ class BondedOffload {
   virtual ~BondedOffload() = default;
 
   virtual BondedKinds kinds() const = 0;
+  virtual std::vector<DevicePart> parts() const = 0;
 
   /// Called whenever the box, the bonds, their potentials or the order of the particles change.
   virtual void build(State const& state, Particles const& partners) = 0;

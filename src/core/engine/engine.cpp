@@ -4,6 +4,13 @@
 
 namespace doppio {
 
+std::string describe_shape(PartPlacement const& part) {
+  auto const text = [](std::optional<int> count) {
+    return count ? std::to_string(*count) : "automatic";
+  };
+  return "blocks " + text(part.blocks) + ", threads " + text(part.threads);
+}
+
 double usable_skin(State const& state, double preferred) {
   double skin = state.list_settings->skin.value_or(preferred);
   for (int axis = 0; axis < 3; ++axis) {

@@ -2,6 +2,7 @@
 
 #include "base/fault.hpp"
 #include "engine/measurement.hpp"
+#include "engine/placement.hpp"
 #include "engine/step_plan.hpp"
 #include "parallel/communicator.hpp"
 
@@ -33,7 +34,7 @@ struct MeasurementResult {
 
 /// How a part of the step runs on a device, in words for the user.
 struct DevicePart {
-  std::string name;  ///< "engine" for pair forces and integration, or "bonds"
+  Part part;
   Precision precision = Precision::fp64;
   std::string method;   ///< what was chosen for it, and why
   std::string traffic;  ///< what crosses the bus per step
@@ -59,9 +60,12 @@ class Engine {
   /// The skin of the present lists; zero before the first build.
   virtual double skin() const = 0;
 
-  /// The parts of the step that it runs on a device. It runs the others on the host.
-  virtual std::vector<DevicePart> device_parts() const { return {}; }
+  /// The parts of the step that it runs on a device.
+  virtual std::vector<DevicePart> device_parts() const = 0;
 };
+
+/// "blocks 8, threads automatic"
+std::string describe_shape(PartPlacement const& part);
 
 /// The skin to build with: the script's if it has set one, else `preferred`. It is kept within half
 /// the shortest periodic edge, as the cutoffs are, so that no list reaches past the next image.

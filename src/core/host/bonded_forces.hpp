@@ -21,6 +21,10 @@ class BondedForces {
   void measure(State const& state, Particles const& partners, Measurement& measurement,
                FaultLog& faults);
 
+  std::vector<DevicePart> device_parts() const {
+    return offload_ ? offload_->parts() : std::vector<DevicePart>();
+  }
+
  private:
   std::unique_ptr<BondedOffload> offload_;
   BondedKinds elsewhere_;

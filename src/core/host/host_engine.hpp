@@ -24,6 +24,7 @@ class HostEngine final : public Engine {
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
   double skin() const override { return skin_; }
+  std::vector<DevicePart> device_parts() const override { return bonded_.device_parts(); }
 
  private:
   void run_stages(std::span<Stage const> stages);

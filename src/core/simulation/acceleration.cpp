@@ -2,11 +2,13 @@
 
 #include "base/error.hpp"
 #include "cuda/make_engine.hpp"
+#include "cuda/offload/device_terms.hpp"
 #include "host/host_engine.hpp"
 #include "host/scalar/scalar_loops.hpp"
 #include "host/simd/simd_loops.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace doppio {
 
@@ -33,25 +35,37 @@ ModeChoice choose_mode(Acceleration asked, std::function<void(Acceleration)> con
   return choice;
 }
 
+Placement with_preset(Placement placement, Acceleration mode) {
+  for (Part const part : all_parts) placement[part].on_device = mode == Acceleration::gpu_cuda;
+  placement.electrostatics.on_device = is_gpu(mode);
+  return placement;
+}
+
 Precision host_precision(Acceleration mode, MathMode math_mode) {
   bool const is_mixed = mode != Acceleration::none && math_mode == MathMode::mixed;
   return is_mixed ? Precision::mixed : Precision::fp64;
 }
 
-std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode, State& state,
+std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
+                                    Placement const& placement, State& state,
                                     Communicator const& ranks, gpu::Context& context) {
-  if (is_gpu(mode)) context.acquire();  // which throws in a build without CUDA
+  if (placement.uses_device()) context.acquire();  // which throws in a build without CUDA
+  std::unique_ptr<BondedOffload> offload;
 #ifdef DOPPIO_WITH_CUDA
-  if (mode == Acceleration::gpu_cuda) {
-    auto const scope = context.enter();
-    return cuda::make_engine(state, ranks, context,
-                             math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed);
+  auto const scope = context.enter();
+  if (placement.engine.on_device) {
+    Precision const precision = math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed;
+    return cuda::make_engine(state, ranks, context, precision, placement);
+  }
+  if (placement.bonded_on_device().any()) {
+    offload = cuda::make_bonded_offload(placement, context.stream());
   }
 #endif
-  return std::make_unique<host::HostEngine>(
-      state, ranks,
-      mode == Acceleration::none ? host::scalar_loops()
-                                 : host::simd_loops(host_precision(mode, math_mode)));
+  return std::make_unique<host::HostEngine>(state, ranks,
+                                            mode == Acceleration::none
+                                                ? host::scalar_loops()
+                                                : host::simd_loops(host_precision(mode, math_mode)),
+                                            std::move(offload));
 }
 
 }  // namespace doppio

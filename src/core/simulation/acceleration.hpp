@@ -54,11 +54,15 @@ struct ModeChoice {
 /// it is called again with the next.
 ModeChoice choose_mode(Acceleration asked, std::function<void(Acceleration)> const& start);
 
+/// Moves the parts to where a mode has them. Their launch shapes stay.
+Placement with_preset(Placement placement, Acceleration mode);
+
 /// Of the parts that run on the host.
 Precision host_precision(Acceleration mode, MathMode math_mode);
 
-/// Collective. Throws on all ranks if the engine cannot run here.
-std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode, State& state,
+/// Collective. Throws on all ranks if the engine cannot run here. `mode` chooses the host's loops.
+std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
+                                    Placement const& placement, State& state,
                                     Communicator const& ranks, gpu::Context& context);
 
 }  // namespace doppio

@@ -3,13 +3,10 @@
 #include "base/error.hpp"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
 namespace doppio {
 namespace {
-
-constexpr std::array<std::string_view, 2> part_names{"engine", "bonds"};
 
 std::string reason_for(ModeChoice const& mode) {
   if (!mode.obstacle.empty()) return concat("since gpu-default fell back: ", mode.obstacle);
@@ -28,27 +25,38 @@ std::string device_line(gpu::Context const& context) {
 }
 
 std::string part_line(std::string_view place, DevicePart const& part) {
-  return concat('\n', part.name, ": ", place, ", ",
+  return concat('\n', name_of(part.part), ": ", place, ", ",
                 part.precision == Precision::fp64 ? "fp64" : "mixed", " (", part.method,
                 "); across the bus per step: ", part.traffic);
 }
 
 }  // namespace
 
-std::string explanation(ModeChoice const& mode, Engine const& engine, gpu::Context const& context) {
+std::string explanation(ModeChoice const& mode, Placement const& placement, Engine const& engine,
+                        gpu::Context const& context) {
   std::string text = concat("acceleration: ", name_of(mode.in_use), ", ", reason_for(mode));
+  if (placement != with_preset(placement, mode.in_use)) text += "; changed through system.offload";
   if (context.holds_device()) text += device_line(context);
 
   std::vector<DevicePart> const on_device = engine.device_parts();
-  for (std::string_view const name : part_names) {
-    if (std::ranges::count(on_device, name, &DevicePart::name) > 0) continue;
-    text += part_line(
-        "host", {.name = std::string(name),
-                 .precision = host_precision(mode.in_use, context.math_mode()),
-                 .method = mode.in_use == Acceleration::none ? "scalar loops" : "vector loops",
-                 .traffic = "nothing"});
+  for (Part const part : all_parts) {
+    auto const found = std::ranges::find(on_device, part, &DevicePart::part);
+    if (found != on_device.end()) {
+      text += part_line("device", *found);
+    } else if (placement[part].on_device) {
+      text += concat('\n', name_of(part), ": device, with no work in this system");
+    } else {
+      bool const is_vectorised =
+          mode.in_use != Acceleration::none &&
+          (part == Part::engine || (part == Part::bonds && !placement.engine.on_device));
+      text += part_line(
+          "host", {.part = part,
+                   .precision = is_vectorised ? host_precision(mode.in_use, context.math_mode())
+                                              : Precision::fp64,
+                   .method = is_vectorised ? "vector loops" : "scalar loops",
+                   .traffic = "nothing"});
+    }
   }
-  for (DevicePart const& part : on_device) text += part_line("device", part);
   return text;
 }
 

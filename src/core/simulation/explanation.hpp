@@ -10,6 +10,7 @@ namespace doppio {
 
 /// A few lines for the user: the mode and the reason for it, then for each part of the step where
 /// it runs, in which precision, and what it sends across the bus.
-std::string explanation(ModeChoice const& mode, Engine const& engine, gpu::Context const& context);
+std::string explanation(ModeChoice const& mode, Placement const& placement, Engine const& engine,
+                        gpu::Context const& context);
 
 }  // namespace doppio

@@ -4,7 +4,6 @@
 #include "base/error.hpp"
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/migration.hpp"
-#include "simulation/explanation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -140,38 +139,6 @@ void Simulation::rescale_box(Vec3d const& edges) {
   }
   state_.box.edit().edges = edges;
 }
-
-template <class Work> auto Simulation::keeping_forces(Work work) {
-  bool const were_current = forces_are_current();
-  auto result = work();
-  if (were_current) forces_at_ = state_.revision();
-  return result;
-}
-
-void Simulation::set_engine(Acceleration acceleration, MathMode math_mode) {
-  if (acceleration == mode_.asked && math_mode == this->math_mode()) return;
-  mode_ = choose_mode(acceleration, [&](Acceleration mode) { replace_engine(mode, math_mode); });
-  context_->set_math_mode(math_mode);
-}
-
-void Simulation::replace_engine(Acceleration acceleration, MathMode math_mode) {
-  if (context_->holds_device()) ranks_.fail_together([&] { fetch_from_device(); });
-  auto made = make_engine(acceleration, math_mode, state_, ranks_, *context_);
-  auto const scope = context_->enter();
-  engine_ = std::move(made);
-  math_mode_of_engine_ = math_mode;
-}
-
-Engine& Simulation::engine() {
-  if (!engine_ || math_mode_of_engine_ != math_mode()) replace_engine(mode_.in_use, math_mode());
-  return *engine_;
-}
-
-void Simulation::leave_device() noexcept {
-  if (is_gpu(mode_.in_use)) engine_.reset();
-}
-
-std::string Simulation::explain() { return explanation(mode_, engine(), *context_); }
 
 std::vector<std::int64_t> Simulation::redistribute() {
   return keeping_forces([&] {

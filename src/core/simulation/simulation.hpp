@@ -19,6 +19,9 @@ namespace doppio {
 /// What a run does about the forces before its first step.
 enum class InitialForces : std::uint8_t { evaluate_if_stale, evaluate, reuse };
 
+/// What the engine has on the device beside the particles.
+enum class EngineTable : std::uint8_t { potentials, fluxes, boundary_conditions };
+
 /// One simulated system: its state, and the engine that moves it. Every rank holds one.
 ///
 /// A method that throws a check's error has changed nothing. There are three kinds of method:
@@ -39,6 +42,7 @@ class Simulation final : private gpu::Tenant {
   gpu::Context& context() const { return *context_; }
   ModeChoice const& mode() const { return mode_; }
   Acceleration acceleration() const { return mode_.asked; }
+  Placement const& placement() const { return placement_; }
   MathMode math_mode() const { return context_->math_mode(); }
   /// The script's, else the engine's choice, which is zero before the first list is built.
   double skin() const;
@@ -66,6 +70,8 @@ class Simulation final : private gpu::Tenant {
   /// Empty leaves it to the engine.
   void set_skin(std::optional<double> skin);
   void set_rank_grid(Vec3i const& shape);
+  /// Of a part that is off the device. Empty is automatic.
+  void set_launch_shape(Part part, std::optional<int> blocks, std::optional<int> threads);
 
   // Collective.
   ParticleReader read_particles() const { return {state_, ranks_}; }
@@ -73,8 +79,14 @@ class Simulation final : private gpu::Tenant {
   void set_box(Box const& box);
   /// Scales the positions with the edges.
   void rescale_box(Vec3d const& edges);
+  /// Also puts every part where that mode has it.
+  void set_acceleration(Acceleration acceleration);
   /// The math mode is the context's, and so also that of other Simulations which share it.
-  void set_engine(Acceleration acceleration, MathMode math_mode);
+  void set_math_mode(MathMode math_mode);
+  void place(Part part, bool on_device);
+  /// Has the device drop its copy, if it has one, and so upload it again.
+  void refresh(Part part);
+  void refresh(EngineTable table);
   /// Where each part of the step runs, and why.
   std::string explain();
   /// Hands each particle to the rank that owns its position, and returns their numbers by rank.
@@ -88,7 +100,7 @@ class Simulation final : private gpu::Tenant {
   void leave_device() noexcept override;
   /// Collective. Makes the engine anew if the context has changed under it.
   Engine& engine();
-  void replace_engine(Acceleration acceleration, MathMode math_mode);
+  void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
   void check_ready_to_run() const;
@@ -96,13 +108,19 @@ class Simulation final : private gpu::Tenant {
   void raise(std::optional<Fault> const& fault) const;
   bool forces_are_current() const { return forces_at_ == state_.revision(); }
   /// For work that sorts or moves data, and changes no physics.
-  template <class Work> auto keeping_forces(Work work);
+  template <class Work> auto keeping_forces(Work work) {
+    bool const were_current = forces_are_current();
+    auto result = work();
+    if (were_current) forces_at_ = state_.revision();
+    return result;
+  }
 
   Communicator ranks_;
   std::shared_ptr<gpu::Context> context_;
   State state_;
   Directory directory_;
   ModeChoice mode_;
+  Placement placement_;
   std::unique_ptr<Engine> engine_;  ///< null until it is needed, also after leaving the device
   MathMode math_mode_of_engine_ = MathMode::automatic;
   std::optional<Revision> forces_at_;

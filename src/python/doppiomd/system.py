@@ -12,6 +12,7 @@ from doppiomd.cuda_init import CudaInitHandle
 from doppiomd.gpu import Context
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.interactions import BondedInteractions, NonBondedInteractions
+from doppiomd.offload import Offload
 from doppiomd.particle_data import ParticleHandle, ParticleList
 from doppiomd.thermostat import Thermostat
 
@@ -23,6 +24,7 @@ _MEMBERS = {
     "cell_system": CellSystem,
     "integrator": IntegratorHandle,
     "non_bonded_inter": NonBondedInteractions,
+    "offload": Offload,
     "part": ParticleList,
     "thermostat": Thermostat,
 }
@@ -42,6 +44,7 @@ class System(ScriptObject, table="System"):
     cuda_init_handle: CudaInitHandle
     integrator: IntegratorHandle
     non_bonded_inter: NonBondedInteractions
+    offload: Offload
     part: ParticleList
     thermostat: Thermostat
 

@@ -38,11 +38,6 @@ void announce_fallback(Simulation const& simulation) {
                       mode.obstacle, '\n');
 }
 
-void select(System& system, Acceleration mode, MathMode math_mode) {
-  system.simulation.set_engine(mode, math_mode);
-  announce_fallback(system.simulation);
-}
-
 class AccelerationModes final : public Object {};
 
 bool has_gpu(Context const& call) {
@@ -65,14 +60,15 @@ void add_acceleration_members(ClassBuilder<System>& builder) {
            "may be set by its code too."},
           [](System& self) { return std::string(name_of(self.simulation.acceleration())); },
           [](System& self, Value const& mode) {
-            select(self, parse_mode(mode), self.simulation.math_mode());
+            self.simulation.set_acceleration(parse_mode(mode));
+            announce_fallback(self.simulation);
           },
           Dispatch::collective)
       .parameter(
           math_mode_field(),
           [](System& self) { return math_modes.name_of(self.simulation.math_mode()); },
           [](System& self, std::string const& name) {
-            select(self, self.simulation.acceleration(), math_modes.parse(name));
+            self.simulation.set_math_mode(math_modes.parse(name));
           },
           Dispatch::collective)
       .read_only({"context", "The GPU context that it works in."},

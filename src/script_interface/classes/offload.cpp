@@ -43,8 +43,9 @@ class PlacedPart : public SystemPart {
     if (!on_device()) return;
     for (Value const& term : terms) {
       BondObject const& bond = *system().bonds.at(system().bonds.id_of(term));
-      if (part_of(kind_of(bond.potential)) != part_) {
-        fail(ErrorKind::invalid_value, bond.class_info().name, " is not among the ", name_of(part_));
+      if (part_of(static_cast<BondedKind>(partner_count(bond.potential))) != part_) {
+        fail(ErrorKind::invalid_value, bond.class_info().name, " is not among the ",
+             name_of(part_));
       }
     }
     refresh();
@@ -122,7 +123,8 @@ void add_offload_classes(Registry& registry) {
               &Self::refresh_table<EngineTable::boundary_conditions>);
   add_bonded_part(registry, Part::bonds, "BondsPlacement", "Where two-body bonds are evaluated.");
   add_bonded_part(registry, Part::angles, "AnglesPlacement", "Where angles are evaluated.");
-  add_bonded_part(registry, Part::dihedrals, "DihedralsPlacement", "Where dihedrals are evaluated.");
+  add_bonded_part(registry, Part::dihedrals, "DihedralsPlacement",
+                  "Where dihedrals are evaluated.");
   placed_class(registry, Part::electrostatics, "ElectrostaticsPlacement",
                "Where the electrostatics solver runs. There is no solver, so it has no work.")
       .method(refresh_method("refresh", "the solver"), &Self::refresh);

@@ -9,7 +9,8 @@ Registry const& script_classes() {
     for (auto const add :
          {add_acceleration_classes, add_analyze_classes, add_bond_classes, add_build_classes,
           add_cell_system_classes, add_cuda_init_classes, add_gpu_classes, add_integrate_classes,
-          add_pair_classes, add_particle_classes, add_system_classes, add_thermostat_classes}) {
+          add_offload_classes, add_pair_classes, add_particle_classes, add_system_classes,
+          add_thermostat_classes}) {
       add(*all);
     }
     return all;

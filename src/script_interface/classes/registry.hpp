@@ -15,6 +15,7 @@ void add_cell_system_classes(Registry& registry);
 void add_cuda_init_classes(Registry& registry);
 void add_gpu_classes(Registry& registry);
 void add_integrate_classes(Registry& registry);
+void add_offload_classes(Registry& registry);
 void add_pair_classes(Registry& registry);
 void add_particle_classes(Registry& registry);
 void add_system_classes(Registry& registry);

@@ -6,10 +6,10 @@ import pytest
 import doppiomd
 from support.brute_force import assert_agrees
 from support.engines import SCALAR
+from support.marks import without_gpu
 from support.placement import BONDED, PARTS, on_device, place
 from support.systems import molecules
 
-without_gpu = pytest.mark.skipif(doppiomd.gpu_available(), reason="there is a GPU")
 each_part = pytest.mark.parametrize("name", PARTS)
 
 

@@ -92,7 +92,8 @@ def test_a_launch_shape_is_used_and_changes_no_bit(parts, blocks, threads):
         system.integrator.run(20)
     assert np.array_equal(shaped.part.all().v, automatic.part.all().v)
     if "engine" not in parts:
-        assert f"blocks {blocks or 'automatic'}, threads {threads or 128}" in shaped.explain()
+        shape = f"blocks {blocks or 'automatic'}, threads {threads or 'automatic'}"
+        assert shape in shaped.explain()
 
 
 @pytest.mark.parametrize("parts", MIXED_PLACEMENTS, ids="+".join)

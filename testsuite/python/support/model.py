@@ -82,8 +82,9 @@ class Model:
         first, second = np.triu_indices(len(self), 1)
         return first, second, self.minimum_image(self.pos[first] - self.pos[second])
 
-    def build(self, engine):
-        system = engine.system(self.box, periodicity=self.periodic, time_step=self.time_step)
+    def build(self, engine, **settings):
+        settings |= {"periodicity": self.periodic, "time_step": self.time_step}
+        system = engine.system(self.box, **settings)
         if self.skin is not None:
             system.cell_system.skin = self.skin
         for types, potentials in self.pairs.items():

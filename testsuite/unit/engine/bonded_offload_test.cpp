@@ -25,6 +25,7 @@ class HostOffload final : public BondedOffload {
   explicit HostOffload(BondedKinds kinds) : kinds_(kinds), terms_(kinds) {}
 
   BondedKinds kinds() const override { return kinds_; }
+  std::vector<DevicePart> parts() const override { return {}; }
   void build(State const& state, Particles const& partners) override {
     terms_.build(state, partners);
   }

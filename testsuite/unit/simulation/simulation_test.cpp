@@ -38,7 +38,7 @@ struct Dimers {
 
 TEST(Simulation, FollowsTheOneRankReferenceOnAnyRanks) {
   Dimers reference{Communicator()};
-  reference.simulation.set_engine(Acceleration::none, MathMode::fp64);
+  reference.simulation.set_acceleration(Acceleration::none);
   Dimers spread(test::all_ranks());
   reference.run(150);
   spread.run(150);
@@ -64,7 +64,7 @@ TEST(Simulation, ForcesCarryOverAChangeOfEngine) {
   Dimers switched(test::all_ranks());
   unbroken.run(40);
   switched.run(20);
-  switched.simulation.set_engine(Acceleration::none, MathMode::automatic);
+  switched.simulation.set_acceleration(Acceleration::none);
   switched.simulation.measure(Quantity::energy);
   switched.simulation.redistribute();
   switched.run(20);

@@ -13,6 +13,7 @@ namespace {
 
 /// The rows of one kind, on both sides. Each kind is a launch of its own, since it has a shape.
 struct KindOnDevice {
+  Part part;
   PartPlacement shape;
   BondedTerms terms;
   gpu::Buffer<Index> row_starts{};
@@ -27,11 +28,22 @@ class DeviceTerms final : public BondedOffload {
       : stream_(stream), chosen_(placement.bonded_on_device()) {
     for (BondedKind const kind : {BondedKind::bond, BondedKind::angle, BondedKind::dihedral}) {
       if (!chosen_.contains(kind)) continue;
-      kinds_.push_back({placement.of(kind), BondedTerms(BondedKinds::only(kind))});
+      kinds_.push_back(
+          {part_of(kind), placement[part_of(kind)], BondedTerms(BondedKinds::only(kind))});
     }
   }
 
   BondedKinds kinds() const override { return chosen_; }
+
+  std::vector<DevicePart> parts() const override {
+    std::vector<DevicePart> described;
+    for (KindOnDevice const& kind : kinds_) {
+      described.push_back({kind.part, Precision::fp64,
+                           "beside the host's pair loop; " + describe_shape(kind.shape),
+                           "all positions and forces, once for all bonded kinds"});
+    }
+    return described;
+  }
 
   void build(State const& state, Particles const& partners) override {
     for (KindOnDevice& kind : kinds_) kind.terms.build(state, partners);
@@ -73,8 +85,9 @@ class DeviceTerms final : public BondedOffload {
   /// On the host, which has the positions and the rows.
   void measure(State const& state, Particles const& partners, Measurement& measurement,
                FaultLog& faults) override {
-    for (KindOnDevice const& kind : kinds_)
+    for (KindOnDevice const& kind : kinds_) {
       kind.terms.measure(state, partners, measurement, faults);
+    }
   }
 
  private:

@@ -12,7 +12,8 @@ HWY_INLINE Xyz<Vector<double>> load_components(Point const* points) {
   Tag<double> const d;
   // Block k of a vector holds half of point 2k, or of point 2k + 1.
   auto const halves = [&](int parity, int first) DOPPIO_INLINED {
-    return load_blocks(d, [&](int k) DOPPIO_INLINED { return &points[2 * k + parity].values[first]; });
+    return load_blocks(d,
+                       [&](int k) DOPPIO_INLINED { return &points[2 * k + parity].values[first]; });
   };
   auto const even = halves(0, 0);
   auto const odd = halves(1, 0);

@@ -26,7 +26,8 @@ void BondGroups::build(State const& state, Particles const& partners) {
   auto const add = [&](Bond const& bond, bool held_here, Index holder, Index partner) {
     Index const slot = table.slot_of(bond);
     if (partner == not_found || slot == not_found) {
-      auto const kind = partner == not_found ? FaultKind::missing_partner : FaultKind::undefined_bond;
+      auto const kind =
+          partner == not_found ? FaultKind::missing_partner : FaultKind::undefined_bond;
       unusable_.report({kind, bond.holder, bond.partners[0], bond.id});
       return;
     }

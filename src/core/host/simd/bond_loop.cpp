@@ -123,9 +123,8 @@ class BatchedBondLoop final : public BondLoop {
   }
 
   void add_forces(State& state, Particles const& partners, FaultLog& faults) override {
-    auto const scatter = [&](Group const&, IndexPairs bonds, Batch const& batch) DOPPIO_INLINED {
-      batch.add_forces(bonds, sums_.data());
-    };
+    auto const scatter = [&](Group const&, IndexPairs bonds, Batch const& batch)
+                             DOPPIO_INLINED { batch.add_forces(bonds, sums_.data()); };
     for_each_batch<false>(state, partners, faults, scatter);
     if (!groups_.empty()) hand_over(sums_, state.particles);
   }
@@ -154,8 +153,9 @@ class BatchedBondLoop final : public BondLoop {
     MinimumImage const minimum_image(*state.box);
     Batch batch;
     std::vector<Flaw> flaws;
-    auto const evaluate_batch = [&](auto const& formula)
-                                    DOPPIO_INLINED { evaluate<wants_energy>(formula, batch, flaws); };
+    auto const evaluate_batch = [&](auto const& formula) DOPPIO_INLINED {
+      evaluate<wants_energy>(formula, batch, flaws);
+    };
     for (Group const& group : groups_.groups()) {
       auto const& potential = state.bond_table->entries()[group.slot].potential;
       IndexPairs const all = group.members();

@@ -56,8 +56,8 @@ template <class Real> class PairPicker {
  public:
   /// Advances `masks` past the rows. The result lasts until the next call.
   IndexPairs operator()(LiveRows const live, ClusterList::Mask const*& masks,
-                       ClusterLayout const& layout, ClusterCopies<Real> const& copies,
-                       double cutoff) {
+                        ClusterLayout const& layout, ClusterCopies<Real> const& copies,
+                        double cutoff) {
     hn::Rebind<Index, Tag<Real>> const d;
     double const limit = (cutoff + 1e-6 * layout.range()) / length_unit<Real>(layout);
     auto const limit2 = splat(static_cast<Real>(limit * limit));

@@ -104,9 +104,8 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
   void set_batched(Particles& owned, Ghosts& halo, double farthest) {
     groups_.load(layout_, owned, halo.particles(), *matrix_, false);
     sums_.assign(groups_.positions().size(), {});
-    visit_batches(farthest, [&](auto const&, IndexPairs pairs, Batch const& batch) DOPPIO_INLINED {
-      batch.add_forces(pairs, sums_.data());
-    });
+    visit_batches(farthest, [&](auto const&, IndexPairs pairs, Batch const& batch)
+                                DOPPIO_INLINED { batch.add_forces(pairs, sums_.data()); });
     auto const hand_over = [&](std::span<Index const> slots, ColumnView<double> force) {
       for (std::size_t i = 0; i < slots.size(); ++i) {
         for (int axis = 0; axis < 3; ++axis) force(i, axis) = sums_[slots[i]].values[axis];

@@ -1,0 +1,75 @@
+// The part of Simulation that chooses what runs where.
+
+#include "base/error.hpp"
+#include "simulation/explanation.hpp"
+#include "simulation/simulation.hpp"
+
+#include <utility>
+
+namespace doppio {
+
+void Simulation::set_acceleration(Acceleration acceleration) {
+  if (acceleration == mode_.asked && placement_ == with_preset(placement_, mode_.in_use)) return;
+  mode_ = choose_mode(acceleration, [&](Acceleration mode) {
+    replace_engine(mode, math_mode(), with_preset(placement_, mode));
+  });
+}
+
+void Simulation::set_math_mode(MathMode math_mode) {
+  if (math_mode == this->math_mode()) return;
+  replace_engine(mode_.in_use, math_mode, placement_);
+  context_->set_math_mode(math_mode);
+}
+
+void Simulation::place(Part part, bool on_device) {
+  Placement changed = placement_;
+  changed[part].on_device = on_device;
+  if (changed != placement_) replace_engine(mode_.in_use, math_mode(), changed);
+}
+
+void Simulation::set_launch_shape(Part part, std::optional<int> blocks,
+                                  std::optional<int> threads) {
+  if (placement_[part].on_device) {
+    fail(ErrorKind::invalid_state, "the launch shape of '", name_of(part),
+         "' cannot change on the device; call from_device() first");
+  }
+  placement_[part].blocks = blocks;
+  placement_[part].threads = threads;
+}
+
+void Simulation::refresh(Part part) {
+  if (placement_[part].on_device) replace_engine(mode_.in_use, math_mode(), placement_);
+}
+
+void Simulation::refresh(EngineTable table) {
+  if (!placement_.engine.on_device) return;
+  keeping_forces([&] {
+    if (table == EngineTable::potentials) state_.pair_table.edit();
+    if (table == EngineTable::boundary_conditions) state_.box.edit();
+    return true;
+  });
+}
+
+void Simulation::replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement) {
+  if (context_->holds_device()) ranks_.fail_together([&] { fetch_from_device(); });
+  auto made = make_engine(mode, math_mode, placement, state_, ranks_, *context_);
+  auto const scope = context_->enter();
+  engine_ = std::move(made);
+  math_mode_of_engine_ = math_mode;
+  placement_ = placement;
+}
+
+Engine& Simulation::engine() {
+  if (!engine_ || math_mode_of_engine_ != math_mode()) {
+    replace_engine(mode_.in_use, math_mode(), placement_);
+  }
+  return *engine_;
+}
+
+void Simulation::leave_device() noexcept {
+  if (placement_.uses_device()) engine_.reset();
+}
+
+std::string Simulation::explain() { return explanation(mode_, placement_, engine(), *context_); }
+
+}  // namespace doppio
