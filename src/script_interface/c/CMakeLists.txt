@@ -1,7 +1,8 @@
 # The C interface of libdoppio, and the CMake package through which programs find it.
 
-target_sources(doppio PRIVATE arguments.cpp handles.cpp help.cpp objects.cpp results.cpp session.cpp
-                              status.cpp)
+target_sources(
+  doppio PRIVATE arguments.cpp context.cpp devices.cpp handles.cpp help.cpp modes.cpp objects.cpp
+                 placement.cpp results.cpp session.cpp status.cpp)
 target_sources(doppio PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/doppio.h)
 target_compile_definitions(
   doppio PRIVATE DOPPIO_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}

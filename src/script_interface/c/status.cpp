@@ -24,6 +24,12 @@ doppio_status status_of(ErrorKind kind) {
       return DOPPIO_INVALID_TYPE;
     case ErrorKind::invalid_state:
       return DOPPIO_INVALID_STATE;
+    case ErrorKind::no_device:
+      return DOPPIO_NO_DEVICE;
+    case ErrorKind::unsupported_architecture:
+      return DOPPIO_UNSUPPORTED_ARCHITECTURE;
+    case ErrorKind::home_not_found:
+      return DOPPIO_HOME_NOT_FOUND;
     case ErrorKind::out_of_memory:
       return DOPPIO_OUT_OF_MEMORY;
     case ErrorKind::internal:

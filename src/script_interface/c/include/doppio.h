@@ -2,8 +2,9 @@
  *
  * Statuses   Every function returns one, but for the two that give the text of a failure and the
  *            inline makers of values. A function that fails leaves its outputs as they were.
- * Ownership  Doppio never keeps a pointer that it is given. Give each handle that it makes to
- *            doppio_destroy, and each result to doppio_release. doppio_finalize frees the rest.
+ * Ownership  Doppio keeps no pointer that it is given, but for a lent stream and its handles. Give
+ *            each handle that it makes to doppio_destroy, and each result to doppio_release.
+ *            doppio_finalize frees the rest.
  * Threads    Any thread may call any function. Calls that concern one System take turns, and on
  *            several ranks all calls do.
  * Releases   Later ones only add functions and constants. No signature, number or layout changes.
@@ -192,6 +193,128 @@ doppio_status doppio_class_name(doppio_handle object, char const** class_name);
 /** A text for people, on the arguments, parameters and methods of a class. With a null
  * `class_name` it lists the classes. */
 doppio_status doppio_help(char const* class_name, doppio_value* text);
+
+/* Devices **************************************************************************************/
+
+enum { DOPPIO_AUTOMATIC = -1 }; /**< in place of a device, a count or a compute capability */
+
+/* These speak of the devices that rank 0 sees, and select none. */
+
+/** Zero without a usable driver. */
+doppio_status doppio_device_count(int* count);
+doppio_status doppio_device_name(int device, doppio_value* text);
+doppio_status doppio_device_total_memory(int device, int64_t* bytes);
+/** Whether this build has code for the device. */
+doppio_status doppio_device_is_supported(int device, int* is_supported);
+/** A list of (major, minor): the compute capabilities that this build has code for. */
+doppio_status doppio_architectures(doppio_value* list);
+
+/** Whether every rank has a GPU that this build can use. */
+doppio_status doppio_gpu_available(int* is_available);
+/** Each physical GPU of all ranks once, as (host, id, name, (major, minor), multiprocessors,
+ * bytes of memory). */
+doppio_status doppio_list_devices(doppio_value* list);
+
+/* Acceleration modes ***************************************************************************/
+
+enum {
+  DOPPIO_ACCELERATION_NONE = 0,
+  DOPPIO_ACCELERATION_CPU_SIMD = 1,
+  DOPPIO_ACCELERATION_GPU_DEFAULT = 3, /**< the only one that falls back */
+  DOPPIO_ACCELERATION_GPU_LIBRARY = 4,
+  DOPPIO_ACCELERATION_GPU_CUDA = 5
+};
+
+doppio_status doppio_acceleration_parse(char const* name, int* mode);
+doppio_status doppio_acceleration_name(int mode, doppio_value* text);
+doppio_status doppio_acceleration_is_gpu(int mode, int* is_gpu);
+doppio_status doppio_acceleration_is_available(int mode, int* is_available);
+/** The nearest mode that runs here, which may be `mode` itself. */
+doppio_status doppio_acceleration_fallback(int mode, int* fallback);
+
+doppio_status doppio_system_get_acceleration(doppio_handle system, int* mode);
+doppio_status doppio_system_set_acceleration(doppio_handle system, int mode);
+/** Where each part of the step runs, and why. */
+doppio_status doppio_system_explain(doppio_handle system, doppio_value* text);
+/** A new handle to the context that the System works in. */
+doppio_status doppio_system_get_context(doppio_handle system, doppio_handle* context);
+
+/* Contexts *************************************************************************************/
+
+/** With DOPPIO_AUTOMATIC it takes a GPU at first need; with a device id, at once. It goes to a
+ * System as the argument "context". */
+doppio_status doppio_context_create(int device, doppio_handle* context);
+/** Orders all work on a cudaStream_t, on one rank only. `cublas` and `cusolver` are null, or
+ * handles that are bound to it. Doppio keeps all three, which must outlive the context. */
+doppio_status doppio_context_create_on_stream(void* stream, void* cublas, void* cusolver,
+                                              doppio_handle* context);
+/** Frees all that it owns. Its handle still goes to doppio_destroy. */
+doppio_status doppio_context_close(doppio_handle context);
+/** DOPPIO_INVALID_STATE until it has taken a GPU. */
+doppio_status doppio_context_get_stream(doppio_handle context, void** stream);
+
+/** That of rank 0. */
+doppio_status doppio_context_get_device(doppio_handle context, int* device);
+/** For all ranks. */
+doppio_status doppio_context_set_device(doppio_handle context, int device);
+/** A vector of integers, by rank. */
+doppio_status doppio_context_get_devices(doppio_handle context, doppio_value* devices);
+doppio_status doppio_context_set_devices(doppio_handle context, int ranks, int const* devices);
+/** Fails unless a kernel runs on the device of every rank. */
+doppio_status doppio_context_check_device(doppio_handle context);
+/** A list of (rank, host, device, UUID, free bytes). The last three are none without a GPU. */
+doppio_status doppio_context_list_ranks(doppio_handle context, doppio_value* list);
+
+enum { DOPPIO_MATH_DEFAULT = 0, DOPPIO_MATH_FP64 = 1, DOPPIO_MATH_MIXED = 2 };
+
+doppio_status doppio_context_get_math_mode(doppio_handle context, int* mode);
+doppio_status doppio_context_set_math_mode(doppio_handle context, int mode);
+/** The compute capability that algorithms are chosen for, as 10 major + minor. */
+doppio_status doppio_context_get_target(doppio_handle context, int* capability);
+doppio_status doppio_context_set_target(doppio_handle context, int capability);
+doppio_status doppio_context_get_jit_cache_dir(doppio_handle context, doppio_value* text);
+/** Null restores the default. */
+doppio_status doppio_context_set_jit_cache_dir(doppio_handle context, char const* path);
+doppio_status doppio_context_get_jit_threads(doppio_handle context, int* threads);
+doppio_status doppio_context_set_jit_threads(doppio_handle context, int threads);
+
+/* CUDA's libraries: "cufft", "cusparse", "cublas", "cusolver" and "nvrtc" **********************/
+
+doppio_status doppio_library_load(doppio_handle context, char const* name);
+doppio_status doppio_library_release(doppio_handle context, char const* name);
+doppio_status doppio_library_is_loaded(doppio_handle context, char const* name, int* is_loaded);
+/* These three load the library if need be. */
+doppio_status doppio_library_version(doppio_handle context, char const* name, int version[3]);
+doppio_status doppio_library_path(doppio_handle context, char const* name, doppio_value* text);
+/** Bound to the context's stream. Null for a library without handles. */
+doppio_status doppio_library_handle(doppio_handle context, char const* name, void** handle);
+
+/* Placement ************************************************************************************/
+
+enum {
+  DOPPIO_PART_ENGINE = 0, /**< pair forces and integration, and with them the particles */
+  DOPPIO_PART_BONDS = 1,
+  DOPPIO_PART_ANGLES = 2,
+  DOPPIO_PART_DIHEDRALS = 3,
+  DOPPIO_PART_ELECTROSTATICS = 4
+};
+
+doppio_status doppio_part_to_device(doppio_handle system, int part);
+doppio_status doppio_part_from_device(doppio_handle system, int part);
+doppio_status doppio_part_is_on_device(doppio_handle system, int part, int* is_on_device);
+/** All parts share one device. It is DOPPIO_AUTOMATIC off the device, unless one is chosen. */
+doppio_status doppio_part_get_device(doppio_handle system, int part, int* device);
+doppio_status doppio_part_set_device(doppio_handle system, int part, int device);
+/** The launch shape of the part's kernel. It can be set off the device only. */
+doppio_status doppio_part_get_blocks(doppio_handle system, int part, int* blocks);
+doppio_status doppio_part_set_blocks(doppio_handle system, int part, int blocks);
+doppio_status doppio_part_get_threads(doppio_handle system, int part, int* threads);
+doppio_status doppio_part_set_threads(doppio_handle system, int part, int threads);
+/* These upload again what is on the device. No edit needs them. */
+doppio_status doppio_part_refresh(doppio_handle system, int part);
+doppio_status doppio_engine_refresh_potentials(doppio_handle system);
+doppio_status doppio_engine_refresh_fluxes(doppio_handle system);
+doppio_status doppio_engine_refresh_boundary_conditions(doppio_handle system);
 
 #ifdef __cplusplus
 }
