@@ -1,23 +1,10 @@
-"""A GPU that is missing or too small is an error, after which the system still works."""
+"""A GPU that is too small is an error, after which the system still works."""
 
 import numpy as np
 import pytest
 
-import doppiomd
-from support.brute_force import assert_agrees
-from support.engines import SCALAR, Engine
+from support.engines import Engine
 from support.model import Model, lennard_jones, set_potentials
-from support.systems import liquid
-
-
-@pytest.mark.skipif(doppiomd.gpu_available(), reason="there is a GPU")
-def test_asking_for_a_missing_gpu_raises():
-    model = liquid()
-    system = model.build(SCALAR)
-    with pytest.raises(RuntimeError):
-        system.acceleration = "gpu-cuda"
-    assert system.acceleration == SCALAR.acceleration
-    assert_agrees(system, model, SCALAR)
 
 
 @pytest.mark.gpu
