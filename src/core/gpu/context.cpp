@@ -37,7 +37,9 @@ void Context::require_open() const {
 }
 
 DeviceScope Context::enter() const noexcept {
-  return DeviceScope(holds_device() ? std::optional(device_.id) : std::nullopt);
+  if (!holds_device()) return DeviceScope(std::nullopt);
+  // A CUDA-aware MPI needs the device between calls too, and when it is finalised.
+  return DeviceScope(device_.id, /*lingers=*/ranks_.reaches_device_memory());
 }
 
 void Context::attach(Tenant& tenant) {

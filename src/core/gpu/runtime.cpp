@@ -74,11 +74,12 @@ Probe probe() {
   return found;
 }
 
-DeviceScope::DeviceScope(std::optional<int> device) noexcept {
+DeviceScope::DeviceScope(std::optional<int> device, bool lingers) noexcept {
   if (!device) return;
   auto const& [get, set] = current_context();
   CUcontext previous = nullptr;
   if (get != nullptr && set != nullptr && get(&previous) == CUDA_SUCCESS) previous_ = previous;
+  if (lingers && previous == nullptr) previous_.reset();
   if (cudaSetDevice(*device) != cudaSuccess) cudaGetLastError();
 }
 

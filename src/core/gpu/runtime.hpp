@@ -22,7 +22,8 @@ class [[nodiscard]] DeviceScope {
  public:
   /// Does nothing without a device. A failure is left to the next CUDA call to report, so that
   /// destructors can use it.
-  explicit DeviceScope(std::optional<int> device) noexcept;
+  /// With `lingers` the device stays current if none was before.
+  explicit DeviceScope(std::optional<int> device, bool lingers = false) noexcept;
   DeviceScope(DeviceScope const&) = delete;
   DeviceScope& operator=(DeviceScope const&) = delete;
   ~DeviceScope();

@@ -13,7 +13,7 @@ namespace {
 
 Probe probe() { return {}; }
 
-DeviceScope::DeviceScope(std::optional<int> /*device*/) noexcept {}
+DeviceScope::DeviceScope(std::optional<int> /*device*/, bool /*lingers*/) noexcept {}
 DeviceScope::~DeviceScope() = default;
 
 std::shared_ptr<Stream const> open_stream(int, std::optional<std::uintptr_t>) {
