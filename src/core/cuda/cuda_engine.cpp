@@ -105,12 +105,14 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
                             .first_pair = measurement.pair_term(0, 0, false)};
   std::size_t const count = measurement.values().size() / measurement.width() *
                             (quantity == Quantity::energy ? 1 : MeasuredTerms::virial_sums);
-  fill(measurement, sums_.compute(count, launcher_.stream, [&](ExactSums::View const& sums) {
-    launch_measure(launcher_, device_, now_, terms, sums);
-  }));
-  if (host_terms_.any()) {
-    host_terms_.measure(device_, control_.side(now_), measurement, host_faults_);
-  }
+  ranks_.fail_together([&] {
+    fill(measurement, sums_.compute(count, launcher_.stream, [&](ExactSums::View const& sums) {
+      launch_measure(launcher_, device_, now_, terms, sums);
+    }));
+    if (host_terms_.any()) {
+      host_terms_.measure(device_, control_.side(now_), measurement, host_faults_);
+    }
+  });
   ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};

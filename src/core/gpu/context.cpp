@@ -7,21 +7,6 @@
 #include <utility>
 
 namespace doppio::gpu {
-namespace {
-
-void check_loan(Loan const& loan, int ranks) {
-  if (!loan.stream && (loan.cublas || loan.cusolver)) {
-    fail(ErrorKind::invalid_value, "a lent handle needs the stream that it is bound to");
-  }
-  if (loan.cublas == 0U || loan.cusolver == 0U) {
-    fail(ErrorKind::invalid_value, "a lent handle must not be null");
-  }
-  if (loan.stream && ranks > 1) {
-    fail(ErrorKind::invalid_value, "a stream can be lent on one rank only, and there are ", ranks);
-  }
-}
-
-}  // namespace
 
 Context::Context(Communicator ranks, DefaultDevice default_device)
     : ranks_(std::move(ranks)),
@@ -127,8 +112,21 @@ void Context::choose_device(std::optional<int> id) {
   chosen_ = id;
 }
 
+void Context::check(Loan const& loan) const {
+  if (!loan.stream && (loan.cublas || loan.cusolver)) {
+    fail(ErrorKind::invalid_value, "a lent handle needs the stream that it is bound to");
+  }
+  if (loan.cublas == 0U || loan.cusolver == 0U) {
+    fail(ErrorKind::invalid_value, "a lent handle must not be null");
+  }
+  if (loan.stream && ranks_.size() > 1) {
+    fail(ErrorKind::invalid_value, "a stream can be lent on one rank only, and there are ",
+         ranks_.size());
+  }
+}
+
 void Context::open(std::optional<int> device, Loan const& loan) {
-  check_loan(loan, ranks_.size());
+  check(loan);
   if (holds_device()) fail(ErrorKind::invalid_state, "the GPU context is open already");
   choose_device(device);
   if (loan.stream) {
@@ -174,10 +172,13 @@ void Context::set_jit_cache_directory(std::optional<std::filesystem::path> const
     if (directory->empty() || directory->native().find('\0') != std::string::npos) {
       fail(ErrorKind::invalid_value, "jit_cache_dir must be the path of a folder");
     }
-    ranks_.fail_together([&] {
-      checked = absolute(*directory);
-      CacheDirectory const opened(*checked);
-    });
+    // Ranks may have other working directories, and the script's is the one that counts.
+    Bytes path;
+    ranks_.fail_together([&] { append_list(path, std::span(absolute(*directory).native())); });
+    ranks_.broadcast(path);
+    auto const letters = ByteReader(path).read_list<char>();
+    checked.emplace(letters.begin(), letters.end());
+    ranks_.fail_together([&] { CacheDirectory const opened(*checked); });
   }
   jit_cache_directory_ = checked;
 }

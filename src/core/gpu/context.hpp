@@ -101,6 +101,8 @@ class Context {
   /// Each rank gives its own id, or all give none, for the default. If a device is held, the
   /// Context moves.
   void choose_device(std::optional<int> id);
+  /// Throws if `open` would refuse the loan whatever the device.
+  void check(Loan const& loan) const;
   /// For a new Context: takes `device` or that of the lent stream, if either is given. A stream can
   /// be lent on one rank only.
   void open(std::optional<int> device, Loan const& loan);

@@ -49,12 +49,12 @@ std::string explanation(ModeChoice const& mode, Placement const& placement, Engi
       bool const is_vectorised =
           mode.in_use != Acceleration::none &&
           (part == Part::engine || (part == Part::bonds && !placement.engine.on_device));
-      text += part_line(
-          "host", {.part = part,
-                   .precision = is_vectorised ? host_precision(mode.in_use, context.math_mode())
-                                              : Precision::fp64,
-                   .method = is_vectorised ? "vector loops" : "scalar loops",
-                   .traffic = "nothing"});
+      bool const has_choice = is_vectorised && part == Part::engine;
+      Precision const precision =
+          has_choice ? host_precision(mode.in_use, context.math_mode()) : Precision::fp64;
+      std::string method = is_vectorised ? "vector loops" : "scalar loops";
+      if (precision == Precision::mixed) method += "; double but for Lennard-Jones and WCA";
+      text += part_line("host", {part, precision, method, "nothing"});
     }
   }
   return text;

@@ -9,7 +9,8 @@
 namespace doppio {
 
 void Simulation::set_acceleration(Acceleration acceleration) {
-  if (acceleration == mode_.asked && placement_ == with_preset(placement_, mode_.in_use)) return;
+  bool const is_preset = placement_ == with_preset(placement_, mode_.in_use);
+  if (engine_ && acceleration == mode_.asked && is_preset) return;
   mode_ = choose_mode(acceleration, [&](Acceleration mode) {
     replace_engine(mode, math_mode(), with_preset(placement_, mode));
   });
@@ -24,7 +25,7 @@ void Simulation::set_math_mode(MathMode math_mode) {
 void Simulation::place(Part part, bool on_device) {
   Placement changed = placement_;
   changed[part].on_device = on_device;
-  if (changed != placement_) replace_engine(mode_.in_use, math_mode(), changed);
+  if (!engine_ || changed != placement_) replace_engine(mode_.in_use, math_mode(), changed);
 }
 
 void Simulation::set_launch_shape(Part part, std::optional<int> blocks,

@@ -139,6 +139,7 @@ void Particles::remove(Index i) {
 
 void Particles::clear() {
   Particles empty;
+  empty.context_ = context_;
   for (ColumnId column = 0; column < column_table.size(); ++column) {
     empty.columns_[column].revision = revision(column) + 1;
   }

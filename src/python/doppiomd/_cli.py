@@ -87,6 +87,8 @@ def main() -> None:
             os.environ["DOPPIO_ACCELERATION"] = acceleration.name(options.acceleration)
         except ValueError as error:
             parser.error(str(error))
+    if sys.flags.safe_path:  # then Python has made no first entry, which `_run` replaces
+        sys.path.insert(0, "")
     sys.path.insert(1, str(Path(__file__).parent / "_alias"))
     importlib.import_module("espressomd")
     sys.excepthook = _print_from_script

@@ -18,7 +18,7 @@ def _numbers(version: Sequence[int] | None) -> tuple[int, ...] | None:
 
 
 def _text(path: _Path | None) -> str | None:
-    return os.fspath(path) if isinstance(path, os.PathLike) else path
+    return os.path.expanduser(path) if isinstance(path, str | os.PathLike) else path  # noqa: PTH111
 
 
 def _stream_address(stream: Any) -> Any:

@@ -37,9 +37,11 @@ Field const jit_threads{
 void open(GpuContext& self, std::optional<int> device, Address stream, Address cublas,
           Address cusolver, std::optional<std::string> const& directory,
           std::optional<int> threads) {
+  gpu::Loan const loan{stream, cublas, cusolver};
+  self.core().check(loan);  // before a folder is made
   self.core().set_jit_threads(threads);
   self.core().set_jit_cache_directory(directory);
-  self.core().open(device, {stream, cublas, cusolver});
+  self.core().open(device, loan);
 }
 
 ObjectRef start_context(Dispatcher& dispatcher, List& arguments,
@@ -202,7 +204,13 @@ class Library final : public Object {
   gpu::Library& core() const { return context_->core().library(id_); }
 
   void load(Context const& call) const {
-    call.communicator.fail_together([&] { core().load(); });
+    bool const was_loaded = core().is_loaded();
+    try {
+      call.communicator.fail_together([&] { core().load(); });
+    } catch (...) {
+      if (!was_loaded) release();  // on the ranks that had it
+      throw;
+    }
   }
 
   void release() const {

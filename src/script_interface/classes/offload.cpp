@@ -25,7 +25,7 @@ class PlacedPart : public SystemPart {
     if (on_device() && context.holds_device()) return context.device().id;
     return context.chosen_device().value_or(-1);
   }
-  void set_device(int id) const { choose_device(id); }
+  void set_device(int id) const { choose_device(id == -1 ? std::nullopt : std::optional(id)); }
   void clear_device() const { choose_device(std::nullopt); }
 
   std::optional<int> blocks() const { return placed().blocks; }

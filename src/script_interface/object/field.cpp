@@ -15,7 +15,10 @@ namespace {
 std::string to_text(Range const& range) {
   bool const has_lowest = range.lowest > Range{}.lowest;
   std::string text;
-  if (has_lowest) text = range.lowest == positive.lowest ? "> 0" : concat(">= ", range.lowest);
+  if (has_lowest) {
+    text = range.lowest == positive.lowest ? "> 0"
+                                           : concat(">= ", std::setprecision(16), range.lowest);
+  }
   if (range.highest < Range{}.highest) {
     text += concat(has_lowest ? " and " : "", "<= ", std::setprecision(16), range.highest);
   }

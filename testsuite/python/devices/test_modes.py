@@ -1,5 +1,7 @@
 """The acceleration modes: their names, their fallback, and switching among them."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -69,6 +71,16 @@ def test_the_command_overrides_the_variable_which_sets_the_default():
     assert "DOPPIO_ACCELERATION" in python("-c", SHOW_MODE, DOPPIO_ACCELERATION="fast").stderr
 
 
+@pytest.mark.one_rank
+def test_the_command_keeps_the_whole_python_path(tmp_path):
+    (tmp_path / "neighbour.py").write_text("print('found')")
+    path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    assert (
+        output(python("-P", "-m", "doppiomd", "-c", "import neighbour", PYTHONPATH=path))
+        == "found\n"
+    )
+
+
 def test_the_state_carries_over_exactly(engine):
     model = melt()
     system = model.build(engine)
@@ -87,6 +99,10 @@ def test_explain_tells_place_precision_and_traffic(engine):
     lines = dict(line.split(": ", 1) for line in system.explain().splitlines())
     assert lines["acceleration"].startswith(engine.acceleration)
     place = "device" if engine.on_gpu else "host"
-    for part in "engine", "bonds":
-        assert lines[part].startswith(f"{place}, {engine.math_mode}")
+    precisions = {
+        "engine": engine.math_mode,
+        "bonds": engine.math_mode if engine.on_gpu else "fp64",
+    }
+    for part, precision in precisions.items():
+        assert lines[part].startswith(f"{place}, {precision}")
         assert "across the bus per step" in lines[part]

@@ -48,7 +48,8 @@ __global__ void __launch_bounds__(PartPlacement::most_threads)
 void launch_offloaded_terms(OffloadedTerms const& terms, PartPlacement const& shape,
                             gpu::Stream const& stream) {
   int const threads = shape.threads.value_or(automatic_threads);
-  int const blocks = shape.blocks.value_or(std::max(terms.owned - 1, 0) / threads + 1);
+  int const useful_blocks = std::max(terms.owned - 1, 0) / threads + 1;
+  int const blocks = std::min(shape.blocks.value_or(useful_blocks), useful_blocks);
   cudaLaunchConfig_t const config{
       .gridDim = dim3(blocks), .blockDim = dim3(threads), .stream = stream.handle()};
   gpu::check(cudaLaunchKernelEx(&config, add_term_forces, terms), "launching the bonded kernel");
