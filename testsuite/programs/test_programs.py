@@ -32,7 +32,7 @@ def test_the_polymer_melt_reaches_its_equilibrium():
 def test_the_comparison_finds_the_state_that_the_peers_find(workload, cores, kT, potential):
     options = f"--workloads {workload} --cores {cores} --tiles 1 --steps 200 --repeats 1"
     rows = rows_printed_by("maintainer/benchmarks/compare.py", *options.split())
-    states = [(float(row[-2]), float(row[-1])) for row in rows if row[:1] == ["doppio"]][1:]
+    states = [(float(row[-2]), float(row[-1])) for row in rows if row[:1] == ["doppio"]]
     assert states == [pytest.approx((kT, potential), abs=0.05)] * 2
 
 
