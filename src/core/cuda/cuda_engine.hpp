@@ -53,6 +53,10 @@ class CudaEngine final : public Engine {
   Step run_paced(Step last, Interrupt const& interrupt);
   /// Enqueues the forces of a step, with those of the host. The ghosts must be in place.
   void evaluate(Step step, Ending ending);
+  /// The same while the packed halo travels.
+  void evaluate_with_halo(Step step, Ending ending);
+  /// Of a paced run, which ends here if there is no memory.
+  void rebuild_in_run(Step step);
   /// Ends the run at a step that was launched as one of many, and whose input is still there.
   void finish_again(Step step);
   /// Ends the run at a step for which there is no memory.

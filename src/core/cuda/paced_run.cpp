@@ -23,6 +23,27 @@ struct Vote {
 
 }  // namespace
 
+void CudaEngine::rebuild_in_run(Step step) {
+  redistribute(step);
+  try {
+    build_lists(step);
+  } catch (...) {
+    give_up_at(step);
+    throw;
+  }
+}
+
+void CudaEngine::evaluate_with_halo(Step step, Ending ending) {
+  if (domain_ && !host_terms_.any()) {
+    launch_step(launcher_, device_, precision_, {step}, ending, Share::interior);
+    domain_->deliver_halo(device_, step);
+    launch_step(launcher_, device_, precision_, {step}, ending, Share::boundary);
+    return;
+  }
+  if (domain_) domain_->deliver_halo(device_, step);
+  evaluate(step, ending);
+}
+
 // The interior waits for the vote. Started sooner, it would overwrite the input of the step before,
 // which a fault on another rank may yet make the last.
 Step CudaEngine::run_paced(Step last, Interrupt const& interrupt) {
@@ -49,21 +70,10 @@ Step CudaEngine::run_paced(Step last, Interrupt const& interrupt) {
 
     Ending const ending = vote.is_last ? Ending::finish_step : Ending::start_another;
     if (vote.needs_lists) {
-      redistribute(step);
-      try {
-        build_lists(step);
-      } catch (...) {
-        give_up_at(step);
-        throw;
-      }
+      rebuild_in_run(step);
       evaluate(step, ending);
-    } else if (domain_ && !host_terms_.any()) {
-      launch_step(launcher_, device_, precision_, {step}, ending, Share::interior);
-      domain_->deliver_halo(device_, step);
-      launch_step(launcher_, device_, precision_, {step}, ending, Share::boundary);
     } else {
-      if (domain_) domain_->deliver_halo(device_, step);
-      evaluate(step, ending);
+      evaluate_with_halo(step, ending);
     }
     if (vote.is_last) {
       read_control();

@@ -8,6 +8,11 @@ if(NOT with_cuda)
   return()
 endif()
 
+# Not linked. It is here so that every build compiles the stand-ins, and the linter knows how.
+add_library(doppio_without_cuda OBJECT without_cuda.cpp)
+target_include_directories(doppio_without_cuda PRIVATE ..)
+target_link_libraries(doppio_without_cuda PRIVATE doppio_options)
+
 target_sources(doppio_core PRIVATE architecture.cu buffer.cpp library_table.cpp nvrtc.cpp
                                    runtime.cpp status.cpp stream.cpp)
 target_compile_definitions(doppio_core PRIVATE DOPPIO_WITH_CUDA)

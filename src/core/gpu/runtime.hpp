@@ -26,7 +26,7 @@ class [[nodiscard]] DeviceScope {
   explicit DeviceScope(std::optional<int> device, bool lingers = false) noexcept;
   DeviceScope(DeviceScope const&) = delete;
   DeviceScope& operator=(DeviceScope const&) = delete;
-  ~DeviceScope();
+  ~DeviceScope();  // NOLINT(performance-trivially-destructible): only without CUDA
 
  private:
   std::optional<void*> previous_;  ///< a CUcontext

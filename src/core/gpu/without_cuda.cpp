@@ -7,6 +7,7 @@
 namespace doppio::gpu {
 namespace {
 
+// NOLINTNEXTLINE(bugprone-unchecked-optional-access): an empty probe lacks every device
 [[noreturn]] void fail_without_cuda() { throw absence(probe(), 0).value(); }
 
 }  // namespace

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from doppiomd._objects import ScriptObject
 
 __all__ = [
@@ -26,7 +28,7 @@ class CudaInitHandle(ScriptObject, table="CudaInitHandle"):
         By default that is the rank's place among those of its host, modulo the devices that it
         sees. None restores the default.
         """
-        return [int(device) for device in self._devices]
+        return [int(device) for device in np.asarray(self._devices)]
 
     @devices.setter
     def devices(self, ids: Sequence[int] | None) -> None:

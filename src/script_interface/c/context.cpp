@@ -68,7 +68,7 @@ doppio_status doppio_context_get_stream(doppio_handle context, void** stream) {
 doppio_status doppio_context_get_math_mode(doppio_handle context, int* mode) {
   return answer(mode, [&] {
     std::string const name = get(context, "math_mode").as<std::string>();
-    return std::find(math_modes.begin(), math_modes.end(), name) - math_modes.begin();
+    return std::ranges::find(math_modes, name) - math_modes.begin();
   });
 }
 

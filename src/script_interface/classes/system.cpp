@@ -109,7 +109,7 @@ System::System(Context const& context, Vec3d const& box_l, Vec3<bool> const& per
                double min_global_cut, double time, std::optional<double> time_step,
                double force_cap, int max_oif_objects,
                std::optional<std::shared_ptr<GpuContext>> gpu_context)
-    : gpu_context(std::move(gpu_context).value()),
+    : gpu_context(std::move(gpu_context).value_or(nullptr)),  // `start_system` has made one
       simulation(context.communicator, {box_l, periodicity}, this->gpu_context->shared_core()),
       min_global_cut(checked_min_global_cut(min_global_cut)),
       max_oif_objects(max_oif_objects) {

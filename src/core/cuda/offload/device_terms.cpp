@@ -37,6 +37,7 @@ class DeviceTerms final : public BondedOffload {
 
   std::vector<DevicePart> parts() const override {
     std::vector<DevicePart> described;
+    described.reserve(kinds_.size());
     for (KindOnDevice const& kind : kinds_) {
       described.push_back({kind.part, Precision::fp64,
                            "beside the host's pair loop; " + describe_shape(kind.shape),
