@@ -51,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     accelerations = ["none", "cpu-simd", "gpu-cuda"]
     available = accelerations if doppiomd.gpu_available() else accelerations[:-1]
-    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=["lj", "melt"])
     parser.add_argument("--accelerations", nargs="+", choices=accelerations, default=available)
     parser.add_argument("--tiles", type=int, default=1, help="1 is 4,000 particles, 2 is 32,000")
     parser.add_argument("--steps", type=int, default=10_000)

@@ -66,13 +66,20 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def has_dpd(lmp: str) -> bool:
+    found = "DPD-BASIC" in output_of([lmp, "-help"], ".")
+    if not found:
+        print("This LAMMPS lacks the package DPD-BASIC, and is left out.")
+    return found
+
+
 def peers(workload: str, arguments: argparse.Namespace) -> list[Contender]:
     found = []
-    if arguments.lmp and not arguments.gpu:
+    if arguments.lmp and not arguments.gpu and (workload != "dpd" or has_dpd(arguments.lmp)):
         found.append(Contender("lammps", "fp64", arguments.lmp))
     if arguments.gmx and workload == "lj":
         found.append(Contender("gromacs", "mixed", arguments.gmx))
-    if arguments.gpu and importlib.util.find_spec("openmm"):
+    if arguments.gpu and workload != "dpd" and importlib.util.find_spec("openmm"):
         found.append(Contender("openmm", "mixed"))
     return found
 

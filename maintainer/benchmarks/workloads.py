@@ -1,4 +1,4 @@
-"""The benchmark systems, in reduced units: equilibrated cells of 4,000 particles, tiled to size."""
+"""The benchmark systems, in reduced units: cells of 4,000 particles, tiled to size."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 CELL_PARTICLES = 4000
 FENE_K, FENE_R_MAX = 30.0, 1.5
+DPD_DENSITY, DPD_REPULSION, DPD_FRICTION = 3.0, 25.0, 4.5  # the water of Groot and Warren
 
 
 @dataclass(frozen=True)
 class Workload:
-    """Lennard-Jones particles, with the potential shifted to zero at the cutoff."""
+    """Lennard-Jones particles, with the potential shifted to zero at the cutoff, or a DPD fluid."""
 
     name: str
     cutoff: float
@@ -20,6 +21,7 @@ class Workload:
     gamma: float | None  # Langevin friction at kT = 1, or None for constant energy
     kT: float  # kT and the potential energy per particle are what every program must find
     potential: float
+    is_dpd: bool = False
 
 
 WORKLOADS = {
@@ -27,6 +29,9 @@ WORKLOADS = {
     for workload in [
         Workload("lj", cutoff=2.5, time_step=0.005, gamma=None, kT=0.774, potential=-5.134),
         Workload("melt", cutoff=2 ** (1 / 6), time_step=0.01, gamma=0.5, kT=1.0, potential=20.97),
+        Workload(
+            "dpd", cutoff=1.0, time_step=0.02, gamma=None, kT=1.02, potential=4.56, is_dpd=True
+        ),
     ]
 }
 
@@ -41,6 +46,15 @@ class State:
 
 def load(workload: Workload, tiles: int) -> State:
     """The workload's cell, repeated `tiles` times along each axis."""
+    if workload.is_dpd:  # so soft that random positions settle during the warm-up
+        rng, count = np.random.default_rng(0), CELL_PARTICLES * tiles**3
+        edge = float(np.cbrt(count / DPD_DENSITY))
+        return State(
+            edge,
+            rng.uniform(0, edge, (count, 3)),
+            rng.normal(size=(count, 3)),
+            np.empty((0, 2), np.int64),
+        )
     with np.load(Path(__file__).with_name("cells") / f"{workload.name}.npz") as cell:
         edge, pos, v, bonds = float(cell["edge"]), cell["pos"], cell["v"], cell["bonds"]
     corners = edge * np.indices([tiles] * 3).reshape(3, -1).T

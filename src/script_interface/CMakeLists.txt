@@ -21,9 +21,13 @@ add_library(
   classes/bonded_interactions.cpp
   classes/build.cpp
   classes/cell_system.cpp
+  classes/constraints.cpp
   classes/cuda_init.cpp
+  classes/galilei.cpp
   classes/gpu_context.cpp
   classes/integrate.cpp
+  classes/lees_edwards.cpp
+  classes/live_objects.cpp
   classes/offload.cpp
   classes/pair_interactions.cpp
   classes/particle_columns.cpp
@@ -31,6 +35,7 @@ add_library(
   classes/particle_ids.cpp
   classes/particle_list.cpp
   classes/registry.cpp
+  classes/shapes.cpp
   classes/system.cpp
   classes/terms.cpp
   classes/thermostat.cpp

@@ -27,13 +27,23 @@ def test_the_polymer_melt_reaches_its_equilibrium():
 
 
 @pytest.mark.parametrize(
-    ("workload", "cores", "kT", "potential"), [("lj", 1, 0.774, -5.134), ("melt", 2, 1.0, 20.97)]
+    ("workload", "cores", "kT", "potential"),
+    [("lj", 1, 0.774, -5.134), ("melt", 2, 1.0, 20.97), ("dpd", 1, 1.02, 4.56)],
 )
 def test_the_comparison_finds_the_state_that_the_peers_find(workload, cores, kT, potential):
     options = f"--workloads {workload} --cores {cores} --tiles 1 --steps 200 --repeats 1"
     rows = rows_printed_by("maintainer/benchmarks/compare.py", *options.split())
     states = [(float(row[-2]), float(row[-1])) for row in rows if row[:1] == ["doppio"]]
     assert states == [pytest.approx((kT, potential), abs=0.05)] * 2
+
+
+def test_each_model_is_timed_beside_its_base():
+    options = ["--models", "morse", "colloids", "npt", "--steps", "2", "--repeats", "1"]
+    rows = rows_printed_by("maintainer/benchmarks/models.py", *options)[1:]
+    rates = {row[0]: float(row[1]) for row in rows}
+    assert list(rates) == ["lennard_jones", "morse", "wca", "colloids", "npt"]
+    for _, rate, time, *_, base in rows:
+        assert float(time) == pytest.approx(rates[base] / float(rate), rel=0.02)
 
 
 def test_the_accuracy_report():

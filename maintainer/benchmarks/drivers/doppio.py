@@ -4,7 +4,16 @@ import time
 
 import doppiomd
 from drivers import Job, Result
-from workloads import FENE_K, FENE_R_MAX, WORKLOADS, State, Workload, load
+from workloads import (
+    DPD_FRICTION,
+    DPD_REPULSION,
+    FENE_K,
+    FENE_R_MAX,
+    WORKLOADS,
+    State,
+    Workload,
+    load,
+)
 
 
 def build(workload: Workload, state: State, acceleration: str, math_mode: str) -> doppiomd.System:
@@ -12,9 +21,12 @@ def build(workload: Workload, state: State, acceleration: str, math_mode: str) -
     system = doppiomd.System(box_l=[state.edge] * 3, time_step=workload.time_step)
     system.acceleration = acceleration
     system.math_mode = math_mode
-    system.non_bonded_inter[0, 0].lennard_jones.set_params(
-        epsilon=1.0, sigma=1.0, cutoff=workload.cutoff, shift="auto"
-    )
+    pair = system.non_bonded_inter[0, 0]
+    if workload.is_dpd:
+        pair.hat.set_params(F_max=DPD_REPULSION, cutoff=workload.cutoff)
+        pair.dpd.set_params(weight_function=1, gamma=DPD_FRICTION, r_cut=workload.cutoff)
+    else:
+        pair.lennard_jones.set_params(epsilon=1.0, sigma=1.0, cutoff=workload.cutoff, shift="auto")
     system.part.add(pos=state.pos, v=state.v)
     if len(state.bonds):
         fene = doppiomd.interactions.FeneBond(k=FENE_K, d_r_max=FENE_R_MAX)
@@ -29,6 +41,8 @@ def measure(job: Job) -> Result:
     system = build(workload, state, "gpu-cuda" if job.gpu else "cpu-simd", job.precision)
     if workload.gamma:
         system.thermostat.set_langevin(kT=1.0, gamma=workload.gamma, seed=1)
+    if workload.is_dpd:
+        system.thermostat.set_dpd(kT=1.0, seed=1)
     system.integrator.run(job.warm_up_steps)
     start = time.perf_counter()
     system.integrator.run(job.steps)

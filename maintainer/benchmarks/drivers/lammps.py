@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from drivers import Job, Result, output_of
-from workloads import FENE_K, FENE_R_MAX, WORKLOADS, State, load
+from workloads import DPD_FRICTION, DPD_REPULSION, FENE_K, FENE_R_MAX, WORKLOADS, State, load
 
-BEST_SKIN = {"lj": 0.5, "melt": 0.6}
+BEST_SKIN = {"lj": 0.5, "melt": 0.6, "dpd": 0.5}
 
 
 def write_data(path: Path, state: State) -> None:
@@ -34,12 +34,14 @@ def input_script(job: Job, bonded: bool) -> str:
     workload = WORKLOADS[job.workload]
     # Bonded pairs get their repulsion from the bond style, which is LAMMPS's fast form.
     bonds = f"bond_style fene\nbond_coeff 1 {FENE_K} {FENE_R_MAX} 1.0 1.0\nspecial_bonds fene"
+    pairs = f"pair_style lj/cut {workload.cutoff}\npair_modify shift yes\npair_coeff * * 1.0 1.0"
+    if workload.is_dpd:
+        pairs = f"pair_style dpd 1.0 {workload.cutoff} 1\ncomm_modify vel yes\n"
+        pairs += f"pair_coeff * * {DPD_REPULSION} {DPD_FRICTION}"
     return f"""units lj
 atom_style {"bond" if bonded else "atomic"}
 read_data state.data
-pair_style lj/cut {workload.cutoff}
-pair_modify shift yes
-pair_coeff * * 1.0 1.0
+{pairs}
 {bonds if bonded else ""}
 neighbor {BEST_SKIN[workload.name]} bin
 neigh_modify every 1 delay 0 check yes

@@ -1,32 +1,19 @@
 #include "analysis/minimum_distance.hpp"
 
+#include "analysis/near_pairs.hpp"
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/ghosts.hpp"
 #include "decomposition/halo.hpp"
-#include "decomposition/migration.hpp"
 #include "neighbors/kd_tree.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <unordered_set>
 
 namespace doppio {
 namespace {
 
 using Points = std::vector<KdTree::Point>;
-
-class TypeSet {
- public:
-  explicit TypeSet(TypeFilter const& filter) : has_all_(!filter) {
-    if (filter) types_.insert(filter->begin(), filter->end());
-  }
-  bool contains(int type) const { return has_all_ || types_.contains(type); }
-
- private:
-  bool has_all_;
-  std::unordered_set<int> types_;
-};
 
 Points points_of(Particles const& particles, TypeSet const& types) {
   auto const position = particles.read(column::position);
@@ -44,23 +31,6 @@ double nearest2(KdTree const& tree, Points const& queries, double bound2) {
   return bound2;
 }
 
-/// A copy, since folding and migrating the originals would change the order of later sums.
-Particles settled_copy(Particles const& particles, TypeSet const& first, TypeSet const& second,
-                       DomainGrid const& grid, Communicator const& ranks) {
-  auto const type = particles.read(column::type);
-  std::vector<Index> chosen;
-  for (Index i = 0; i < std::ssize(particles); ++i) {
-    int const own = type.value_or(i, 0);
-    if (first.contains(own) || second.contains(own)) chosen.push_back(i);
-  }
-  Particles copy;
-  copy.unpack(particles.pack(chosen, Particles::Cargo::halo_columns));
-  FaultLog image_counts_do_not_matter;
-  fold_positions(copy, grid.box(), image_counts_do_not_matter);
-  migrate(copy, grid, ranks);
-  return copy;
-}
-
 }  // namespace
 
 double minimum_distance(State const& state, Communicator const& ranks, TypeFilter const& first,
@@ -68,7 +38,8 @@ double minimum_distance(State const& state, Communicator const& ranks, TypeFilte
   TypeSet const first_types(first);
   TypeSet const second_types(second);
   DomainGrid const grid(*state.box, state.list_settings->rank_grid, ranks.rank());
-  Particles const owned = settled_copy(state.particles, first_types, second_types, grid, ranks);
+  Particles const owned =
+      settled_copy(state, ranks, first_types, second_types, Particles::Cargo::halo_columns);
 
   // The nearest pair inside a domain bounds the halo that a nearer one across a face would need.
   Points const firsts = points_of(owned, first_types);

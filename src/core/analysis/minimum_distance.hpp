@@ -1,15 +1,10 @@
 #pragma once
 
+#include "analysis/type_set.hpp"
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
-#include <optional>
-#include <vector>
-
 namespace doppio {
-
-/// Some particle types, or if empty, all of them.
-using TypeFilter = std::optional<std::vector<int>>;
 
 /// The shortest minimum-image distance, at any range, from a particle of the `first` types to
 /// another of the `second`; infinity if there is no such pair. Collective, and O(N log N) on each

@@ -36,6 +36,20 @@ std::string describe(Fault const& fault) {
       return bond + " is broken" + unstable;
     case FaultKind::collapsed_bond:
       return bond + " has zero length, so its force has no direction";
+    case FaultKind::missing_reference:
+      return concat("the reference of the virtual site ", fault.particle,
+                    " does not exist, or is virtual itself");
+    case FaultKind::inside_surface:
+      return concat("particle ", fault.particle, " has violated constraint ", fault.bond,
+                    ", which is not penetrable");
+    case FaultKind::unmet_rigid_bond:
+      return concat(
+          "RATTLE has not converged for ", bond,
+          "; the rigid bonds may contradict each other, or the time step may be too large");
+    case FaultKind::collapsed_box:
+      return "the piston would leave no volume, or a box edge of less than twice the cutoff; it "
+             "may "
+             "be too light, or the pressure too high";
     case FaultKind::runaway:
       return concat("particle ", fault.particle, " has run away and was stopped", unstable);
     case FaultKind::infinite_force:

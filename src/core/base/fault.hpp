@@ -11,12 +11,16 @@ namespace doppio {
 
 /// In the order of cause before effect: of several faults in one step, the lowest is reported.
 enum class FaultKind : std::uint8_t {
-  undefined_bond,   ///< the bond's id is not registered for that number of particles
-  missing_partner,  ///< the bond names a particle that does not exist
-  broken_bond,      ///< the bond exerts no force for as long as it is broken
-  collapsed_bond,   ///< zero length, so that the force has no direction
-  runaway,          ///< the particle stays where it is, and its velocity is set to zero
-  infinite_force,   ///< the force is set to zero
+  undefined_bond,     ///< the bond's id is not registered for that number of particles
+  missing_partner,    ///< the bond names a particle that does not exist
+  broken_bond,        ///< the bond exerts no force for as long as it is broken
+  collapsed_bond,     ///< zero length, so that the force has no direction
+  missing_reference,  ///< the virtual site stays where it is
+  inside_surface,     ///< the particle feels nothing of the constraint whose place is in `bond`
+  unmet_rigid_bond,   ///< RATTLE has given up
+  collapsed_box,      ///< the box stays as it is, and the piston is stopped
+  runaway,            ///< the particle stays where it is, and its velocity is set to zero
+  infinite_force,     ///< the force is set to zero
 };
 
 /// Something wrong that a loop has found. The loop puts the particle into a finite state and goes

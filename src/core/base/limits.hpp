@@ -20,6 +20,8 @@ inline constexpr int highest_type = 999'999;
 inline constexpr int interacting_types = 2'000;
 inline constexpr int bonds_per_particle = 16'384;
 inline constexpr int exclusions_per_particle = 16'384;
+/// RATTLE gives up after this many sweeps.
+inline constexpr int rigid_sweeps = 1'000;
 /// How far a particle may be from the origin, in box edges. Image counts have 32 bits.
 inline constexpr double boxes_from_origin = 1e9;
 /// A particle that would move farther in one step, in box edges, has run away.

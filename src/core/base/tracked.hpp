@@ -23,6 +23,9 @@ template <class T> class Tracked {
     return value_;
   }
 
+  /// For an engine's own steps, which the engine follows without being told.
+  T& evolve() { return value_; }
+
   Revision revision() const { return revision_; }
 
  private:

@@ -2,6 +2,8 @@
 
 #include "base/portable.hpp"
 
+#include <cmath>
+
 namespace doppio {
 
 template <class T> struct Vec3 {
@@ -21,6 +23,7 @@ template <class T> struct Vec3 {
   DOPPIO_PORTABLE friend constexpr Vec3 operator-(Vec3 const& a, Vec3 const& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z};
   }
+  DOPPIO_PORTABLE constexpr Vec3 operator-() const { return {-x, -y, -z}; }
   DOPPIO_PORTABLE friend constexpr Vec3 operator*(T factor, Vec3 const& a) {
     return {factor * a.x, factor * a.y, factor * a.z};
   }
@@ -41,5 +44,24 @@ template <class T> DOPPIO_PORTABLE constexpr Vec3<T> cross(Vec3<T> const& a, Vec
 
 using Vec3d = Vec3<double>;
 using Vec3i = Vec3<int>;
+
+DOPPIO_PORTABLE inline double norm(Vec3d const& a) { return std::sqrt(norm2(a)); }
+DOPPIO_PORTABLE inline Vec3d unit(Vec3d const& a) { return (1 / norm(a)) * a; }
+
+// Component by component.
+DOPPIO_PORTABLE inline Vec3d times(Vec3d const& a, Vec3d const& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+DOPPIO_PORTABLE inline Vec3d over(Vec3d const& a, Vec3d const& b) {
+  return {a.x / b.x, a.y / b.y, a.z / b.z};
+}
+DOPPIO_PORTABLE inline Vec3d roots(Vec3d const& a) {
+  return {std::sqrt(a.x), std::sqrt(a.y), std::sqrt(a.z)};
+}
+
+/// A vector of this length along one axis.
+DOPPIO_PORTABLE inline Vec3d along_axis(int axis, double length) {
+  return {axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
+}
 
 }  // namespace doppio

@@ -1,7 +1,6 @@
 #include "cuda/bond_tables.hpp"
 
 #include <algorithm>
-#include <vector>
 
 namespace doppio::cuda {
 
@@ -19,12 +18,11 @@ void BondTables::update(Particles const& everyone, Tracked<BondTable> const& tab
   present_ = {.bonds = has(BondedKind::bond),
               .angles = has(BondedKind::angle),
               .dihedrals = has(BondedKind::dihedral)};
-  std::vector<AnyBondedPotential> potentials;
-  for (auto const& entry : table->entries()) potentials.emplace_back(entry.potential);
 
   row_start_.assign(rows_.row_starts().first(rows_.empty() ? 0 : everyone.size() + 1), stream);
   entries_.assign(rows_.entries(), stream);
-  potentials_.assign(potentials, stream);
+  arena_.clear();
+  potentials_ = arena_.keep_potentials(*table);
   bending_force_.resize(on_device().angles || on_device().dihedrals ? 3 * everyone.size() : 0);
   current_at_ = revision;
 }
@@ -32,7 +30,7 @@ void BondTables::update(Particles const& everyone, Tracked<BondTable> const& tab
 Bonds BondTables::view() const {
   return {.row_start = row_start_.data(),
           .entries = entries_.data(),
-          .potentials = potentials_.data(),
+          .potentials = potentials_,
           .on_device = on_device(),
           .bending_force = {bending_force_.data(), bending_force_.size() / 3}};
 }
@@ -44,8 +42,12 @@ BondedKinds BondTables::in_use(bool on_device) const {
 }
 
 Fault BondTables::decode(FaultCode code, Particles const& everyone, BondTable const& table) const {
-  if (code.kind() != FaultKind::broken_bond && code.kind() != FaultKind::collapsed_bond) {
-    return {.kind = code.kind(), .particle = code.particle()};
+  using enum FaultKind;
+  FaultKind const kind = code.kind();
+  if (kind != broken_bond && kind != collapsed_bond && kind != unmet_rigid_bond) {
+    return {.kind = kind,
+            .particle = code.particle(),
+            .bond = kind == inside_surface ? code.place() : -1};
   }
   Index const home = everyone.find(code.particle());
   return fault_of(code.kind(), rows_.row(home)[code.place()], home, table,

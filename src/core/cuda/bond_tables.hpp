@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fault.hpp"
+#include "cuda/device_arena.hpp"
 #include "cuda/device_state.hpp"
 #include "engine/bonded_rows.hpp"
 #include "gpu/buffer.hpp"
@@ -14,7 +15,8 @@ namespace doppio::cuda {
 /// that the host evaluates, since their partners must be among its ghosts.
 class BondTables {
  public:
-  explicit BondTables(BondedKinds placed_on_device) : placed_on_device_(placed_on_device) {}
+  BondTables(BondedKinds placed_on_device, gpu::Stream const& stream)
+      : placed_on_device_(placed_on_device), arena_(stream) {}
 
   /// Does nothing unless the bonds, their potentials or the particles have changed.
   void update(Particles const& everyone, Tracked<BondTable> const& table,
@@ -37,7 +39,8 @@ class BondTables {
   BondedRows rows_;
   gpu::Buffer<Index> row_start_;
   gpu::Buffer<BondedEntry> entries_;
-  gpu::Buffer<AnyBondedPotential> potentials_;
+  DeviceArena arena_;
+  AnyBondedPotential const* potentials_ = nullptr;
   gpu::Buffer<double> bending_force_;
 };
 

@@ -50,13 +50,17 @@ void Courier::select(DeviceState const& state, std::span<Index const> candidates
 void Courier::deliver(DeviceState const& state, Consignment const& consignment, Record record,
                       Index* arrivals) {
   Traffic const& traffic = consignment.traffic;
-  auto const width = static_cast<int>(record);
-  make_room(outgoing_, traffic.total_sent() * width);
-  make_room(incoming_, traffic.total_received() * width);
-  launch_pack(launcher_, state, consignment.leaving(), record, outgoing());
+  int const width = static_cast<int>(record) + (record == Record::whole ? luggage_.count : 0);
+  make_room_for(traffic, width);
+  launch_pack(launcher_, state, consignment.leaving(), width, luggage_, outgoing());
   launcher_.stream.wait();
   transmit(traffic, width);
-  launch_unpack(launcher_, state, incoming(), traffic.total_received(), record, arrivals);
+  launch_unpack(launcher_, state, incoming(), traffic.total_received(), width, luggage_, arrivals);
+}
+
+void Courier::make_room_for(Traffic const& traffic, int width) {
+  make_room(outgoing_, traffic.total_sent() * width);
+  make_room(incoming_, traffic.total_received() * width);
 }
 
 void Courier::transmit(Traffic const& traffic, int width) {

@@ -46,6 +46,11 @@ class Courier {
   void deliver(DeviceState const& state, Consignment const& consignment, Record record,
                Index* arrivals);
 
+  /// What a whole Record takes along from now on.
+  void set_luggage(Components const& luggage) { luggage_ = luggage; }
+
+  /// For `transmit` with this width. It is not collective.
+  void make_room_for(Traffic const& traffic, int width);
   /// Sends `outgoing()` and fills `incoming()`, with `width` numbers per particle. They have room
   /// for the traffic of any earlier delivery. The device must be done with both.
   void transmit(Traffic const& traffic, int width);
@@ -64,6 +69,7 @@ class Courier {
   bool bypasses_host_;
   gpu::Buffer<double> outgoing_, incoming_;
   gpu::Buffer<Selection::Cursor> cursors_;
+  Components luggage_{};
 };
 
 }  // namespace doppio::cuda

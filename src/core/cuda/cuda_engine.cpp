@@ -55,18 +55,40 @@ CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context const& con
       launcher_(context),
       roster_(state.particles, ranks_),
       particles_(state.particles, roster_, launcher_),
-      bonds_(placement.bonded_on_device()),
+      pairs_(launcher_.stream),
+      bonds_(placement.bonded_on_device(), launcher_.stream),
       host_terms_(state, roster_, bonds_, launcher_),
+      body_tables_(state, launcher_),
       queue_(launcher_, precision) {
   launcher_.placement = placement;
   if (ranks_.size() > 1) domain_.emplace(ranks_, launcher_);
   device_.control = queue_.control_on_device();
 }
 
+std::optional<Fault> CudaEngine::place_sites() {
+  follow_state();
+  prepare_stages();
+  run_stages(std::array{Stage::place_sites}, now_);
+  read_control();
+  if (domain_) domain_->report_home(device_, control_.side(now_));
+  particles_.mark_all_written();
+  lists_valid_at_ = list_revision();
+  has_late_moves_ = true;
+  return take_fault();
+}
+
 std::optional<Fault> CudaEngine::evaluate_forces(StepPlan const& plan) {
   follow_state();
-  device_.motion = motion_of(state_, plan, now_);
-  evaluate(now_, Ending::store_force);
+  follow_late_moves();
+  if (is_staged(plan)) {
+    prepare_stages();
+    run_stages(plan.generalised().forces, now_);
+    fetch_loads();
+    particles_.mark_written(column::torque.id);
+  } else {
+    device_.motion = motion_of(state_, plan, now_);
+    evaluate(now_, Ending::store_force);
+  }
   read_control();
   if (domain_) domain_->report_home(device_, control_.side(now_));
   particles_.mark_written(column::force.id);
@@ -77,17 +99,26 @@ Progress CudaEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
   if (steps == 0) return {};
   follow_state();
   if (ranks_.any(static_cast<bool>(control_.faults[now_ & 1]))) return {.fault = take_fault()};
-  device_.motion = motion_of(state_, plan, now_);
 
   Step const first = now_;
   Step const earlier_builds = control_.builds - repeated_builds_;
   Step const most_steps = bonds_.rows().standing_fault() ? 1 : never - 1 - first;
   Step const goal = first + std::min<Step>(steps, most_steps);
-  Step const last = is_paced() ? run_paced(goal, interrupt) : run_freely(goal, interrupt);
+  bool const staged = is_staged(plan);
+  Step last = first;
+  if (staged) {
+    prepare_stages();
+    last = run_staged(plan.generalised(), goal, interrupt);
+  } else {
+    device_.motion = motion_of(state_, plan, now_);
+    last = is_paced() ? run_paced(goal, interrupt) : run_freely(goal, interrupt);
+  }
+  has_late_moves_ = plan.contains(Stage::slide);
 
   Progress progress{.steps = last - first - (control_.converged ? 1 : 0),
                     .list_builds = control_.builds - repeated_builds_ - earlier_builds,
                     .converged = control_.converged};
+  if (staged && progress.steps > 0) fetch_loads();
   arrive_at(last, progress.steps);
   auto const fault = take_fault();
   if (!progress.converged) {  // else the lists have not followed the last move
@@ -99,6 +130,7 @@ Progress CudaEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
 
 MeasurementResult CudaEngine::measure(Quantity quantity) {
   follow_state();
+  follow_late_moves();
   Measurement measurement(quantity, pairs_.matrix(), state_.bond_table->entries().size());
   MeasuredTerms const terms{.quantity = quantity,
                             .first_bond = Measurement::bond_term(0),
@@ -121,12 +153,13 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
 std::vector<DevicePart> CudaEngine::device_parts() const {
   Placement const& placement = launcher_.placement;
   std::vector<DevicePart> parts{
-      {Part::engine, precision_,
-       concat("one fused kernel", launcher_.overlaps ? ", overlapped launches; " : "; ",
+      {Part::engine, precision(),
+       concat("one fused kernel, and more for models beyond point particles",
+              launcher_.overlaps ? ", overlapped launches; " : "; ",
               describe_shape(placement.engine)),
        traffic()}};
   if (placement.bonds.on_device) {
-    parts.push_back({Part::bonds, precision_, "in the engine's kernel", "nothing"});
+    parts.push_back({Part::bonds, precision(), "in the engine's kernel", "nothing"});
   }
   for (Part const part : {Part::angles, Part::dihedrals}) {
     if (!placement[part].on_device) continue;
@@ -153,11 +186,13 @@ void CudaEngine::follow_state() {
   });
   device_.columns = particles_.home_columns();
   device_.sorted = particles_.sorted_columns();
+  if (!state_.dynamics->barostat && state_.box->edges != laid_out_edges_) lists_valid_at_.reset();
   if (ranks_.any(lists_valid_at_ != list_revision())) {
     lists_valid_at_.reset();
     ranks_.fail_together([&] { lay_out(); });
     if (domain_) domain_->start_at_home(roster_);
-    queue_.restart_pacing();
+    queue_.pace().restart();
+    has_late_moves_ = false;
     // Sorting folds the positions, also if the lists then find no memory.
     particles_.mark_written(column::position.id);
     particles_.mark_written(column::image.id);
@@ -168,38 +203,58 @@ void CudaEngine::follow_state() {
   if (host_terms_.any()) device_.columns.external_force = host_terms_.forces();
 }
 
+void CudaEngine::follow_late_moves() {
+  if (!std::exchange(has_late_moves_, false)) return;
+  if (!ranks_.any(control_.stale_at == now_)) {
+    share_positions(now_);
+    return;
+  }
+  lists_valid_at_.reset();
+  follow_state();
+}
+
 void CudaEngine::lay_out() {
   Particles const& everyone = roster_.everyone();
-  pairs_.update(state_.pair_table, everyone, precision_, launcher_.stream);
+  pairs_.update(state_.pair_table, everyone, precision(), launcher_.stream);
   bonds_.update(everyone, state_.bond_table, launcher_.stream);
   host_terms_.lay_out();
+  body_tables_.lay_out(everyone);
+  if (domain_) domain_->lay_out(roster_, particles_.luggage());
 
+  device_.size = static_cast<Index>(everyone.size());
+  device_.pairs = pairs_.view();
+  device_.bonds = bonds_.view();
+  device_.sites = body_tables_.sites();
+  lay_out_space();
+}
+
+void CudaEngine::lay_out_space() {
   Box const& box = *state_.box;
-  std::size_t const size = everyone.size();
+  std::size_t const size = roster_.everyone().size();
   double const cutoff = pairs_.longest_range();
   bool const has_pairs = cutoff > 0;
   if (has_pairs) {
-    double const preferred = preferred_skin(cutoff, static_cast<double>(size) / box.volume());
-    skin_ = std::min(usable_skin(state_, preferred), widest_skin_in_cutoffs * cutoff);
-    device_.layout = Layout(box, size, {pairs_.shortest_range(), cutoff, skin_});
+    double const usual = pairs_.usual_range();
+    double const preferred = preferred_skin(usual, static_cast<double>(size) / box.volume());
+    skin_ = std::min(usable_skin(state_, preferred), widest_skin_in_cutoffs * usual);
+    // Where a pair changes to another image across a sheared boundary, its distance jumps.
+    if (box.shear.active) skin_ = std::clamp(box.edges[box.shear.normal] / 2 - cutoff, 0.0, skin_);
+    device_.layout = Layout(box, size, {pairs_.shortest_range(), cutoff, skin_, usual});
   } else {
     skin_ = 0;
     device_.layout = Layout::without_pairs(box, size);
   }
   storage_.resize(size, device_.layout.grid, launcher_.stream);
 
-  device_.size = static_cast<Index>(size);
-  device_.box = box;
-  for (int axis = 0; axis < 3; ++axis) {
-    device_.per_edge[axis] = box.periodic[axis] ? 1 / box.edges[axis] : 0;
-  }
+  device_.set_box(box);
+  laid_out_edges_ = box.edges;
   device_.lists = storage_.lists(has_pairs ? never : steps_between_free_rebuilds);
-  device_.sort = storage_.sort_space();
-  device_.pairs = pairs_.view();
-  device_.bonds = bonds_.view();
+  bool const looks_up_homes = domain_ || device_.has_links() || device_.pairs.giant_count > 0 ||
+                              (pairs_.has_friction() && device_.columns.exclusions != nullptr);
+  device_.sort = storage_.sort_space(looks_up_homes);
   if (!domain_) return;
-  double const reach = has_pairs ? halo_in_list_ranges * (cutoff + device_.layout.padding) : 0;
-  device_.domain = domain_->lay_out(state_, roster_, reach);
+  device_.domain = domain_->view(
+      state_, has_pairs ? halo_in_list_ranges * (cutoff + device_.layout.padding) : 0);
 }
 
 Revision CudaEngine::list_revision() const {
@@ -232,6 +287,15 @@ void CudaEngine::grow_lists() {
   ++repeated_builds_;
 }
 
+void CudaEngine::grow_lists_or_give_up(Step step) {
+  try {
+    grow_lists();
+  } catch (...) {
+    give_up_at(step);
+    throw;
+  }
+}
+
 void CudaEngine::request_lists(Step step) {
   control_.stale_at = step;
   control_.last_step = control_.faults[step & 1] ? step : never;
@@ -245,12 +309,7 @@ Step CudaEngine::run_freely(Step last, Interrupt const& interrupt) {
     read_control();
     if (!lists_overflowed()) break;
     next = control_.last_step + 1;
-    try {
-      grow_lists();
-    } catch (...) {
-      give_up_at(next);
-      throw;
-    }
+    grow_lists_or_give_up(next);
   }
   if (control_.converged) return control_.last_step + 1;
   if (control_.last_step >= last) return last;
@@ -261,7 +320,7 @@ Step CudaEngine::run_freely(Step last, Interrupt const& interrupt) {
 
 void CudaEngine::evaluate(Step step, Ending ending) {
   if (host_terms_.any()) host_terms_.update_forces(device_, control_.side(step), host_faults_);
-  launch_step(launcher_, device_, precision_, {step}, ending);
+  launch_step(launcher_, device_, precision(), {step}, ending);
 }
 
 void CudaEngine::finish_again(Step step) {
@@ -278,6 +337,7 @@ void CudaEngine::arrive_at(Step step, Step ticks) {
   if (domain_) domain_->report_home(device_, control_.side(step));
   Clock& clock = state_.clock.edit();
   for (Step k = 0; k < ticks; ++k) clock.tick(*state_.dynamics);
+  align_shear(clock.time);
   if (control_.built_at > now_) particles_.mark_written(column::image.id);
   for (auto const column : {column::position, column::velocity, column::force}) {
     particles_.mark_written(column.id);
@@ -297,7 +357,10 @@ std::optional<Fault> CudaEngine::take_fault() {
   auto const lowest = lowest_of_all(faults, ranks_);
   // This also forgets what a move that was not kept has found.
   if (lowest || control_.last_step != never) {
-    control_ = {.builds = control_.builds, .built_at = control_.built_at};
+    control_ = {.builds = control_.builds,
+                .built_at = control_.built_at,
+                .stale_at = control_.stale_at == now_ ? now_ : never,
+                .offset_at_build = control_.offset_at_build};
     queue_.write_control(control_);
   }
   return lowest;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/body_tables.hpp"
 #include "cuda/bond_tables.hpp"
 #include "cuda/domain.hpp"
 #include "cuda/exact_sums.hpp"
@@ -10,8 +11,11 @@
 #include "cuda/particle_mirror.hpp"
 #include "cuda/step_queue.hpp"
 #include "engine/engine.hpp"
+#include "engine/piston.hpp"
 
+#include <initializer_list>
 #include <optional>
+#include <span>
 
 namespace doppio::cuda {
 
@@ -19,11 +23,15 @@ namespace doppio::cuda {
 ///
 /// A device that needs nobody else runs *freely*, far ahead of the host. With other ranks, or with
 /// bonded kinds on the host, the run is *paced*: the host sees every step.
+///
+/// A plain plan takes one kernel per step. Any other is *staged*: that kernel only finds the forces
+/// of pairs and bonds, and those of kernels/bodies.hpp do the rest.
 class CudaEngine final : public Engine {
  public:
   CudaEngine(State& state, Communicator ranks, gpu::Context const& context, Precision precision,
              Placement const& placement);
 
+  std::optional<Fault> place_sites() override;
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
@@ -32,11 +40,17 @@ class CudaEngine final : public Engine {
 
  private:
   bool is_paced() const { return domain_ || host_terms_.any(); }
+  /// The Lattice, on which floats work, knows nothing of shear.
+  Precision precision() const { return state_.box->shear.active ? Precision::fp64 : precision_; }
   std::string traffic() const;
 
   /// Brings the host's edits to the device, and leaves valid lists there.
   void follow_state();
   void lay_out();
+  /// The part of that which depends on the edges of the box.
+  void lay_out_space();
+  /// Has lists and ghosts follow what a stage has moved after the last forces.
+  void follow_late_moves();
   Revision list_revision() const;
 
   /// On several ranks, this precedes `build_lists`.
@@ -45,6 +59,7 @@ class CudaEngine final : public Engine {
   void build_lists(Step step);
   bool lists_overflowed() const { return control_.list_chunks > device_.lists.capacity; }
   void grow_lists();
+  void grow_lists_or_give_up(Step step);
   /// Has the device build lists when it gets to `step`, and go on from there.
   void request_lists(Step step);
 
@@ -68,6 +83,31 @@ class CudaEngine final : public Engine {
   /// The lowest fault of the present step. Readies the device for the next call.
   std::optional<Fault> take_fault();
 
+  // Staged steps.
+  bool is_staged(StepPlan const& plan) const;
+  void prepare_stages();
+  Step run_staged(StepPlan const& plan, Step last, Interrupt const& interrupt);
+  Step run_staged_freely(StepPlan const& plan, Step last, Interrupt const& interrupt);
+  Step run_staged_paced(StepPlan const& plan, Step last, Interrupt const& interrupt);
+  void run_after_move(StepPlan const& plan, Step step);
+  void align_shear(double time);
+  void fetch_loads();
+
+  // Their stages.
+  void run_stages(std::span<Stage const> stages, Step step);
+  void run_stage(Stage stage);
+  void flush_work();
+  /// Both bring the ghosts up to date.
+  void share_positions(Step step);
+  void share(std::initializer_list<ColumnId> columns);
+  void set_pair_forces();
+  void meet_rigid_bonds(RigidStage stage);
+  void sum_centres();
+  void weigh_virial();
+  void push_piston(HalfStep half);
+  void scale_box();
+  double lost_leeway() const;
+
   State& state_;
   Communicator ranks_;
   Precision precision_;
@@ -77,6 +117,7 @@ class CudaEngine final : public Engine {
   PairTables pairs_;
   BondTables bonds_;
   HostTerms host_terms_;
+  BodyTables body_tables_;
   std::optional<Domain> domain_;  ///< on several ranks
   ListStorage storage_;
   StepQueue queue_;
@@ -89,6 +130,12 @@ class CudaEngine final : public Engine {
   Step repeated_builds_ = 0;
   std::optional<Revision> lists_valid_at_;
   double skin_ = 0;
+  Vec3d laid_out_edges_;
+
+  BodyState bodies_{};
+  BodyWork work_;  ///< that waits for further stages to join it
+  Clock clock_;    ///< of the step that is being enqueued
+  bool has_late_moves_ = false;
 };
 
 }  // namespace doppio::cuda

@@ -7,10 +7,11 @@
 // the rest stays in the host's order, so that neither a sort nor a copy has to know about it.
 
 #include "base/box.hpp"
-#include "cuda/any_of.hpp"
 #include "cuda/control.hpp"
 #include "cuda/layout.hpp"
 #include "engine/bonded_entry.hpp"
+#include "engine/cutoff_rule.hpp"
+#include "engine/pair_lookup.hpp"
 #include "physics/motion.hpp"
 #include "state/column_view.hpp"
 
@@ -29,7 +30,7 @@ struct HomeColumns {
   ColumnView<std::int32_t> image;
   ColumnView<double> force;
   ColumnView<double> position, velocity;  ///< on their way to or from the sorted columns
-  ColumnView<std::int32_t const> type, molecule, fixed, exclusion_row;
+  ColumnView<std::int32_t const> type, molecule, fixed, propagation, exclusion_row;
   ColumnView<double const> mass, external_force;
   ParticleId const* exclusions;
 
@@ -54,8 +55,9 @@ struct alignas(16) Slab {
 
 /// Each particle's bonds and all its neighbours: a thread sums its own force, in a fixed order.
 struct Lists {
-  uint4* compact[2];  ///< the position on the Lattice, and the class
-  uint4* anchor;      ///< the position on the Lattice at the last build, and the id
+  uint4* compact[2];       ///< the position on the Lattice, and the class
+  uint4* anchor;           ///< the position on the Lattice at the last build, and the id
+  std::uint16_t* classes;  ///< once more, for loops that need nothing else of `compact`
   Slab* slabs;
   uint4* chunks;
   std::size_t capacity;  ///< in chunks
@@ -80,6 +82,7 @@ struct SortSpace {
   int* segment_count;   ///< zero between sorts
   Index* cell_start;
   int segments, segment_size;
+  bool fills_sorted_index;
 
   bool operator==(SortSpace const&) const = default;
 };
@@ -91,31 +94,32 @@ template <class Real> struct alignas(16) TwelveSixForce {
   bool operator==(TwelveSixForce const&) const = default;
 };
 
-/// The potentials between two classes.
-struct alignas(16) PairEntry {
-  double range;
-  int first, count;
-};
-
 enum class PairForm : std::uint8_t {
-  uniform,     ///< the same TwelveSix between all particles
-  twelve_six,  ///< a TwelveSix for each pair of classes
+  uniform,      ///< the same TwelveSix between all particles
+  few_classes,  ///< a TwelveSix for each pair of classes, in shared memory
+  twelve_six,   ///< the same for any number
+  one_class,    ///< any potentials, the same between all particles
   general,
 };
 
-struct Pairs {
+struct Pairs : PairLookup {
+  static constexpr int few_classes = 20;
+
   PairForm form;
   bool ranges_differ;
-  int classes;  ///< with the inert one, which is the last
-  int types;
-  int const* class_of_type;
-  float const* range_of_class;  ///< the longest, towards any class that is present
-  PairEntry const* entries;     ///< square
-  AnyPairPotential const* potentials;
+  float const* range_of_class;  ///< the longest, towards any class that is present and no giant
+  /// Every particle looks at all giants, and not for them in the cells: see `choose_giants`.
+  char const* is_giant;  ///< by class
+  Index const* giants;   ///< their homes
+  int giant_count;
 
   template <class Real> struct Fused {
     TwelveSixForce<Real> uniform;
-    TwelveSixForce<Real> const* table;  ///< square
+    /// Square. In the general form, a negative cutoff2 marks the pairs that have other potentials.
+    TwelveSixForce<Real> const* table;
+    /// If it has one, all pairs share the inner2 of `uniform`.
+    bool has_rule;
+    CutoffRule<Real> rule;
 
     bool operator==(Fused const&) const = default;
   };
@@ -157,6 +161,29 @@ struct Bonds {
   bool operator==(Bonds const&) const = default;
 };
 
+/// The virtual sites that have a reference, by home. Null if there are none.
+struct Sites {
+  Index const* references;
+  Index const* row_start;
+  Index const* followers;
+
+  struct Row {
+    Index const *first, *last;
+
+    DOPPIO_PORTABLE Index const* begin() const { return first; }
+    DOPPIO_PORTABLE Index const* end() const { return last; }
+  };
+  DOPPIO_PORTABLE Index reference_of(Index home) const {
+    return references == nullptr ? not_found : references[home];
+  }
+  DOPPIO_PORTABLE Row followers_of(Index home) const {
+    if (references == nullptr) return {};
+    return {followers + row_start[home], followers + row_start[home + 1]};
+  }
+
+  bool operator==(Sites const&) const = default;
+};
+
 enum class Role : std::uint8_t {
   interior,  ///< its force needs no ghost
   boundary,
@@ -173,7 +200,7 @@ struct DomainView {
   Vec3d per_width;  ///< of a brick
   double reach;
   Index const* first_homes;  ///< as in the Roster
-  /// By home. It is always right about this rank, and about the others if there are bonds.
+  /// By home. It is always right about this rank, and about the others if there are bonds or sites.
   int* owner;
   Role* role;  ///< sorted
 
@@ -213,6 +240,20 @@ struct DeviceState {
   Bonds bonds;
   DomainView domain;
   Motion motion;
+  Sites sites;
+
+  void set_box(Box const& present) {
+    box = present;
+    for (int axis = 0; axis < 3; ++axis)
+      per_edge[axis] = box.periodic[axis] ? 1 / box.edges[axis] : 0;
+  }
+  bool has_links() const { return bonds.entries != nullptr || sites.references != nullptr; }
+
+  /// The sorted index of a home, or `not_found` if it is not on this device.
+  DOPPIO_PORTABLE Index find(Index home) const {
+    Index const i = sort.sorted_index[home];
+    return i >= 0 && i < size && sorted.home[i] == home ? i : not_found;
+  }
 
   bool operator==(DeviceState const&) const = default;
 };

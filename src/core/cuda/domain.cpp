@@ -7,14 +7,17 @@ namespace doppio::cuda {
 Domain::Domain(Communicator const& ranks, Launcher const& launcher)
     : rank_(ranks.rank()), launcher_(launcher), courier_(ranks, launcher) {}
 
-DomainView Domain::lay_out(State const& state, Roster const& roster, double reach) {
+void Domain::lay_out(Roster const& roster, Components const& luggage) {
+  courier_.set_luggage(luggage);
   // One more than needed, since a null table stands for a single rank.
   std::size_t const size = roster.everyone().size() + 1;
   first_homes_.assign(roster.first_homes(), launcher_.stream);
   owners_.assign_zeros(size, launcher_.stream);
   roles_.resize(size);
   members_.resize(size);
+}
 
+DomainView Domain::view(State const& state, double reach) const {
   Vec3i const shape = state.list_settings->rank_grid;
   Vec3d const edges = state.box->edges;
   return {.rank = rank_,
@@ -55,7 +58,7 @@ void Domain::migrate(DeviceState const& state, Step now) {
   owned_ = staying.size() + travellers_.traffic.total_received();
 
   // A bond may have any length, so any rank may need to know where a particle is now.
-  if (state.bonds.entries == nullptr) return;
+  if (!state.has_links()) return;
   auto const newcomers = owned().subspan(is_at_home_ ? 0 : staying.size());
   courier_.select(state, newcomers, Audience::other_ranks, travellers_);
   courier_.deliver(state, travellers_, Record::owner, nullptr);
@@ -75,6 +78,17 @@ void Domain::deliver_halo(DeviceState const& state, Step now) {
   courier_.transmit(halo_.traffic, 3);
   launch_unpack_halo(launcher_, state, now, courier_.incoming(),
                      {members_.data() + owned_, ghosts()});
+}
+
+void Domain::share(DeviceState const& state, Components const& components) {
+  if (components.count == 0) return;
+  launcher_.stream.wait();  // for whatever still reads the buffers
+  courier_.make_room_for(halo_.traffic, components.count);
+  launch_pack_components(launcher_, state, components, halo_.leaving(), courier_.outgoing());
+  launcher_.stream.wait();
+  courier_.transmit(halo_.traffic, components.count);
+  launch_unpack_components(launcher_, state, components, courier_.incoming(),
+                           {members_.data() + owned_, ghosts()});
 }
 
 }  // namespace doppio::cuda

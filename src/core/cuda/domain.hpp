@@ -22,8 +22,11 @@ class Domain {
  public:
   Domain(Communicator const& ranks, Launcher const& launcher);
 
-  /// Takes memory. Ghosts are the particles within `reach` of the brick, and bond partners.
-  DomainView lay_out(State const& state, Roster const& roster, double reach);
+  /// Takes memory.
+  void lay_out(Roster const& roster, Components const& luggage);
+  /// Ghosts are the particles within `reach` of the brick, and those that bonds or virtual sites
+  /// link to its own.
+  DomainView view(State const& state, double reach) const;
 
   /// Makes each rank the owner of its own homes, with the values that the columns by home have.
   void start_at_home(Roster const& roster);
@@ -38,6 +41,8 @@ class Domain {
   /// is called, and may work on interior particles during it.
   void pack_halo(DeviceState const& state, Step now) const;
   void deliver_halo(DeviceState const& state, Step now);
+  /// Copies these components of the ghosts from their owners.
+  void share(DeviceState const& state, Components const& components);
 
   std::size_t ghosts() const { return halo_.traffic.total_received(); }
   bool bypasses_host() const { return courier_.bypasses_host(); }

@@ -54,12 +54,19 @@ CellGrid choose_grid(Vec3d const& periods, std::size_t particles, double range) 
 
 }  // namespace
 
+void Lattice::follow(Box const& box) {
+  per_period = over(periods_per_edge, box.edges);
+  for (int axis = 0; axis < 3; ++axis)
+    unit[axis] = static_cast<float>(1 / (per_period[axis] * counts_per_period));
+}
+
 Layout::Layout(Box const& box, std::size_t particles, Ranges const& ranges) {
   Vec3d const periods = choose_periods(box, ranges);
   double resolution = 0;
   for (int axis = 0; axis < 3; ++axis) {
     lattice.per_period[axis] = 1 / periods[axis];
     lattice.unit[axis] = static_cast<float>(periods[axis] / counts_per_period);
+    lattice.periods_per_edge[axis] = box.edges[axis] / periods[axis];
     lattice.ambiguous |= !box.periodic[axis] || periods[axis] != box.edges[axis];
     double const across_the_boundary = box.periodic[axis] ? 0x1p-50 * box.edges[axis] : 0;
     resolution = std::max(resolution, lattice.unit[axis] + across_the_boundary);
@@ -71,7 +78,7 @@ Layout::Layout(Box const& box, std::size_t particles, Ranges const& ranges) {
   double const margin = 8 * resolution + 1e-5 * range;
   padding = static_cast<float>(ranges.skin + margin);
   half_skin2 = static_cast<float>(ranges.skin * ranges.skin / 4);
-  grid = choose_grid(periods, particles, range + margin);
+  grid = choose_grid(periods, particles, ranges.usual_cutoff + ranges.skin + margin);
 }
 
 Layout Layout::without_pairs(Box const& box, std::size_t particles) {

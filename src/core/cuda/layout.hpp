@@ -18,11 +18,16 @@ struct Lattice {
   Vec3<float> unit;        ///< the length of one count
   bool ambiguous = false;  ///< whether any period differs from a periodic edge
 
+  Vec3d periods_per_edge;
+
+  /// Scales the periods with the edges.
+  void follow(Box const& box);
+
   bool operator==(Lattice const&) const = default;
 };
 
-/// Cuts space into rows along x, at least one list range wide, and the rows into short cells. What
-/// a row offers a particle is then one run of memory, or two across the boundary.
+/// Cuts space into rows along x, at least the usual list range wide, and the rows into short cells.
+/// What a row offers a particle is then one run of memory, or two across the boundary.
 ///
 /// The grid repeats within a period of the Lattice as often as it takes to keep the number of cells
 /// in proportion to the particles. Wider cells would make a droplet in a large box quadratic.
@@ -39,6 +44,7 @@ struct CellGrid {
 /// The lengths that the lists are built with.
 struct Ranges {
   double shortest_cutoff, longest_cutoff, skin;
+  double usual_cutoff = longest_cutoff;  ///< without the giants
 };
 
 struct Layout {

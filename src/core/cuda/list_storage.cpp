@@ -18,10 +18,11 @@ std::size_t divided_upward(std::size_t count, std::size_t divisor) {
 void ListStorage::resize(std::size_t particles, CellGrid const& grid, gpu::Stream const& stream) {
   for (auto& side : compact_) side.assign_zeros(particles + search_overrun, stream);
   anchor_.resize(particles);
+  classes_.assign_zeros(particles, stream);
   slabs_.resize(divided_upward(particles, warp_size));
   tickets_.resize(particles);
   ids_by_cell_.resize(particles);
-  sorted_index_.resize(particles);
+  sorted_index_.assign_zeros(particles, stream);
 
   std::size_t const cells = grid.size() + 1;
   std::size_t const segment_size = warp_size * divided_upward(cells, warp_size * most_segments);
@@ -40,13 +41,14 @@ void ListStorage::grow(std::size_t chunks) {
 Lists ListStorage::lists(Step longest_life) const {
   return {.compact = {compact_[0].data(), compact_[1].data()},
           .anchor = anchor_.data(),
+          .classes = classes_.data(),
           .slabs = slabs_.data(),
           .chunks = chunks_.data(),
           .capacity = chunks_.size(),
           .longest_life = longest_life};
 }
 
-SortSpace ListStorage::sort_space() const {
+SortSpace ListStorage::sort_space(bool fills_sorted_index) const {
   return {.tickets = tickets_.data(),
           .ids_by_cell = ids_by_cell_.data(),
           .sorted_index = sorted_index_.data(),
@@ -54,7 +56,8 @@ SortSpace ListStorage::sort_space() const {
           .segment_count = segment_count_.data(),
           .cell_start = cell_start_.data(),
           .segments = static_cast<int>(segment_count_.size()),
-          .segment_size = static_cast<int>(cell_count_.size() / segment_count_.size())};
+          .segment_size = static_cast<int>(cell_count_.size() / segment_count_.size()),
+          .fills_sorted_index = fills_sorted_index};
 }
 
 }  // namespace doppio::cuda

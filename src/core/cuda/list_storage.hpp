@@ -17,11 +17,12 @@ class ListStorage {
   void grow(std::size_t chunks);
 
   Lists lists(Step longest_life) const;
-  SortSpace sort_space() const;
+  SortSpace sort_space(bool fills_sorted_index) const;
 
  private:
   std::array<gpu::Buffer<uint4>, 2> compact_;
   gpu::Buffer<uint4> anchor_, chunks_;
+  gpu::Buffer<std::uint16_t> classes_;
   gpu::Buffer<Slab> slabs_;
 
   gpu::Buffer<Ticket> tickets_;

@@ -24,8 +24,9 @@ struct Vote {
 }  // namespace
 
 void CudaEngine::rebuild_in_run(Step step) {
-  redistribute(step);
   try {
+    if (state_.box->edges != laid_out_edges_) ranks_.fail_together([&] { lay_out_space(); });
+    redistribute(step);
     build_lists(step);
   } catch (...) {
     give_up_at(step);

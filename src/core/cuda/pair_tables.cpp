@@ -1,20 +1,17 @@
 #include "cuda/pair_tables.hpp"
 
+#include "engine/giants.hpp"
+
 #include <algorithm>
 #include <vector>
 
 namespace doppio::cuda {
 namespace {
 
-std::vector<int> present_classes(Particles const& particles, PairMatrix const& matrix) {
-  std::vector<bool> is_present(matrix.classes() + 1);
-  auto const types = particles.read(column::type);
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    is_present[matrix.class_of(types.value_or(i, 0))] = true;
-  }
+std::vector<int> present_classes(std::span<double const> counts) {
   std::vector<int> present;
-  for (int type_class = 0; type_class <= matrix.classes(); ++type_class) {
-    if (is_present[type_class]) present.push_back(type_class);
+  for (int type_class = 0; type_class < std::ssize(counts); ++type_class) {
+    if (counts[type_class] > 0) present.push_back(type_class);
   }
   return present;
 }
@@ -33,15 +30,25 @@ void PairTables::update(Tracked<PairTable> const& table, Particles const& everyo
   Revision const potentials = table.revision();
   if (potentials_at_ != potentials) {
     matrix_ = PairMatrix(*table);
-    upload_potentials(stream);
+    arena_.clear();
+    static_cast<PairLookup&>(view_) = PairLookup::place(matrix_, arena_);
+    has_friction_ = matrix_.has<Dpd>();
+    has_ellipsoids_ = matrix_.has<GayBerne>();
     potentials_at_ = potentials;
   }
 
   Revision const types =
       potentials + everyone.revision(column::id.id) + everyone.revision(column::type.id);
-  if (types_at_ == types) return;
-  auto const present = present_classes(everyone, matrix_);
-  find_ranges(present, stream);
+  if (types_at_ == types && precision_ == precision) return;
+  types_at_.reset();
+  precision_ = precision;
+  auto const counts = count_classes(everyone, matrix_);
+  auto const present = present_classes(counts);
+  auto const is_giant = choose_giants(matrix_, counts);
+  list_giants(everyone, is_giant, stream);
+  find_ranges(present, is_giant, stream);
+  view_.in_float = {};
+  view_.in_double = {};
   if (precision == Precision::mixed) {
     choose_form(present, view_.in_float, float_table_, stream);
   } else {
@@ -50,47 +57,33 @@ void PairTables::update(Tracked<PairTable> const& table, Particles const& everyo
   types_at_ = types;
 }
 
-void PairTables::upload_potentials(gpu::Stream const& stream) {
-  int const classes = matrix_.classes();
-  std::vector<int> class_of_type(classes == 0 ? 0 : matrix_.type_of(classes - 1) + 1);
-  for (int type = 0; type < std::ssize(class_of_type); ++type) {
-    class_of_type[type] = matrix_.class_of(type);
+void PairTables::list_giants(Particles const& everyone, std::vector<bool> const& is_giant,
+                             gpu::Stream const& stream) {
+  auto const type = everyone.read(column::type);
+  std::vector<Index> homes;
+  for (Index home = 0; type && home < std::ssize(everyone); ++home) {
+    if (is_giant[matrix_.class_of(type(home))]) homes.push_back(home);
   }
-
-  int const side = classes + 1;
-  std::vector<PairEntry> entries(side * side);
-  std::vector<AnyPairPotential> potentials;
-  for (int a = 0; a < classes; ++a) {
-    for (int b = a; b < classes; ++b) {
-      PairMatrix::Entry const& entry = matrix_(a, b);
-      entries[a * side + b] =
-          entries[b * side + a] = {.range = entry.range,
-                                   .first = static_cast<int>(potentials.size()),
-                                   .count = static_cast<int>(entry.potentials.size())};
-      for (PairPotential const& potential : entry.potentials) potentials.emplace_back(potential);
-    }
-  }
-
-  class_of_type_.assign(class_of_type, stream);
-  entries_.assign(entries, stream);
-  potentials_.assign(potentials, stream);
-  view_.classes = side;
-  view_.types = static_cast<int>(class_of_type.size());
-  view_.class_of_type = class_of_type_.data();
-  view_.entries = entries_.data();
-  view_.potentials = potentials_.data();
+  std::ranges::sort(homes, {}, [id = everyone.read(column::id)](Index home) { return id(home); });
+  giants_.assign(homes, stream);
+  is_giant_.assign(std::vector<char>(is_giant.begin(), is_giant.end()), stream);
+  view_.is_giant = is_giant_.data();
+  view_.giants = giants_.data();
+  view_.giant_count = static_cast<int>(homes.size());
 }
 
-void PairTables::find_ranges(std::span<int const> present, gpu::Stream const& stream) {
+void PairTables::find_ranges(std::span<int const> present, std::vector<bool> const& is_giant,
+                             gpu::Stream const& stream) {
   std::vector<float> range_of_class(view_.classes);
-  shortest_range_ = longest_range_ = 0;
+  shortest_range_ = longest_range_ = usual_range_ = 0;
   view_.ranges_differ = false;
   for (int const a : present) {
     for (int const b : present) {
       double const range = matrix_(a, b).range;
       view_.ranges_differ |= range != matrix_(present.front(), present.front()).range;
       if (range == 0) continue;
-      range_of_class[a] = std::max(range_of_class[a], static_cast<float>(range));
+      if (!is_giant[a] && !is_giant[b]) usual_range_ = std::max(usual_range_, range);
+      if (!is_giant[b]) range_of_class[a] = std::max(range_of_class[a], static_cast<float>(range));
       shortest_range_ = shortest_range_ == 0 ? range : std::min(shortest_range_, range);
       longest_range_ = std::max(longest_range_, range);
     }
@@ -102,22 +95,35 @@ void PairTables::find_ranges(std::span<int const> present, gpu::Stream const& st
 template <class Real>
 void PairTables::choose_form(std::span<int const> present, Pairs::Fused<Real>& fused,
                              gpu::Buffer<TwelveSixForce<Real>>& table, gpu::Stream const& stream) {
-  fused = {};
-  view_.form = PairForm::uniform;
+  bool is_uniform = true;
+  bool is_general = false;
+  bool shares_inner_end = true;
   std::vector<TwelveSixForce<Real>> terms(view_.classes * view_.classes);
+  std::vector<typename CutoffRule<Real>::Case> cutoffs;
   for (int const a : present) {
     for (int const b : present) {
       auto const potential = matrix_(a, b).twelve_six();
-      if (!potential) {
-        view_.form = PairForm::general;
-        return;
-      }
-      auto const& own = terms[a * view_.classes + b] = force_terms<Real>(*potential);
-      if (a == present.front() && b == a) fused.uniform = own;
-      if (own != fused.uniform) view_.form = PairForm::twelve_six;
+      auto const& own = terms[a * view_.classes + b] =
+          force_terms<Real>(potential.value_or(TwelveSix{.cutoff2 = -1}));
+      is_general |= !potential;
+      is_uniform &= own == terms[present.front() * (view_.classes + 1)];
+      if (matrix_(a, b).range == 0) continue;  // no list has such a pair
+      if (cutoffs.empty()) fused.uniform = own;
+      shares_inner_end &= own.inner2 == fused.uniform.inner2;
+      cutoffs.push_back({own.sigma2, own.cutoff2});
     }
   }
-  if (view_.form == PairForm::uniform) return;
+  if (is_general) {
+    view_.form = present.size() == 1 ? PairForm::one_class : PairForm::general;
+  } else if (is_uniform) {
+    view_.form = PairForm::uniform;
+    return;
+  } else {
+    view_.form = view_.classes <= Pairs::few_classes ? PairForm::few_classes : PairForm::twelve_six;
+  }
+  auto const rule = CutoffRule<Real>::for_all(cutoffs);
+  fused.has_rule = rule && shares_inner_end;
+  fused.rule = rule.value_or(CutoffRule<Real>());
   table.assign(terms, stream);
   fused.table = table.data();
 }

@@ -1,13 +1,9 @@
 #include "cuda/particle_mirror.hpp"
 
+#include <vector>
+
 namespace doppio::cuda {
 namespace {
-
-/// Those that HomeColumns and SortedColumns have.
-constexpr std::array mirrored_columns{
-    column::id.id,    column::position.id,       column::image.id,        column::velocity.id,
-    column::force.id, column::type.id,           column::molecule.id,     column::mass.id,
-    column::fixed.id, column::external_force.id, column::exclusion_row.id};
 
 template <class T>
 void copy_column(gpu::Stream const& stream, Column<T> column, std::size_t size, ColumnView<T> to,
@@ -46,8 +42,8 @@ bool ParticleMirror::update() {
   // Whatever changes the ids has brought all columns to the host.
   if (is_stale(column::id.id)) start_in_home_order();
   bool any_dynamic = false;
-  for (ColumnId const id : mirrored_columns) {
-    if (!is_stale(id)) continue;
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    if (id == column::bond_row.id || !is_stale(id)) continue;  // BondTables has the bonds
     any_dynamic |= is_dynamic(id);
     visit_column(id, [&](auto column) { upload(column); });
     if (auto const target = present(id)) {
@@ -81,6 +77,7 @@ HomeColumns ParticleMirror::home_columns() const {
           .type = by_home(column::type),
           .molecule = by_home(column::molecule),
           .fixed = by_home(column::fixed),
+          .propagation = by_home(column::propagation),
           .exclusion_row = by_home(column::exclusion_row),
           .mass = by_home(column::mass),
           .external_force = by_home(column::external_force),
@@ -93,7 +90,41 @@ SortedColumns ParticleMirror::sorted_columns() const {
           .home = home_.data()};
 }
 
+BodyColumns ParticleMirror::body_columns() const {
+  return BodyColumns::from([this](auto column) { return this->by_home(column); });
+}
+
+Components ParticleMirror::components(std::span<ColumnId const> columns, int side) const {
+  Components all{};
+  for (ColumnId const id : columns) {
+    visit_column(id, [&]<class T>(Column<T> column) {
+      for (int axis = 0; own_.has(id) && axis < column.info().width; ++axis) {
+        bool const is_sorted = id == column::velocity.id;
+        void* const data = is_sorted ? static_cast<void*>(sorted(velocities_, side).component(axis))
+                                     : by_home(column).component(axis);
+        all.items[all.count++] = {data, std::is_same_v<T, double>, is_sorted};
+      }
+    });
+  }
+  return all;
+}
+
+Components ParticleMirror::luggage() const {
+  std::vector<ColumnId> columns;
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    if (is_dynamic(id) && !column_table[id].always) columns.push_back(id);
+  }
+  return components(columns, side_);
+}
+
+void ParticleMirror::mark_all_written() {
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    if (is_dynamic(id)) mark_written(id);
+  }
+}
+
 void ParticleMirror::mark_written(ColumnId column) {
+  if (!own_.has(column)) return;
   own_.written_by(*this, column);
   current_at_[column] = own_.revision(column);
 }

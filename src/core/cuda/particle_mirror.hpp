@@ -1,14 +1,17 @@
 #pragma once
 
 #include "cuda/device_state.hpp"
+#include "cuda/kernels/exchange.hpp"
 #include "cuda/kernels/kernels.hpp"
 #include "cuda/roster.hpp"
+#include "engine/body.hpp"
 #include "gpu/buffer.hpp"
 #include "state/particles.hpp"
 
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 
 namespace doppio::cuda {
 
@@ -26,11 +29,17 @@ class ParticleMirror final : public ColumnSource {
   bool update();
   HomeColumns home_columns() const;
   SortedColumns sorted_columns() const;
+  BodyColumns body_columns() const;
+  /// Of those of the columns that exist. Velocities are the sorted ones, and all else is by home.
+  Components components(std::span<ColumnId const> columns, int side) const;
+  /// The optional columns that kernels write.
+  Components luggage() const;
 
   /// Says which side of the sorted columns is the present one.
   void set_side(int side) { side_ = side; }
   /// Declares that kernels have written the column.
   void mark_written(ColumnId column);
+  void mark_all_written();
 
   void download(ColumnId column, void* destination, std::size_t stride) override;
 

@@ -5,11 +5,6 @@
 
 namespace doppio::cuda {
 
-bool is_dynamic(ColumnId column) {
-  return column == column::position.id || column == column::velocity.id ||
-         column == column::force.id || column == column::image.id;
-}
-
 Roster::Roster(Particles const& own, Communicator ranks)
     : own_(own), ranks_(std::move(ranks)), first_homes_(ranks_.size() + 1) {}
 

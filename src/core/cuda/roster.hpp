@@ -10,7 +10,7 @@
 namespace doppio::cuda {
 
 /// Whether kernels write this column. All the others only the host changes.
-bool is_dynamic(ColumnId column);
+inline bool is_dynamic(ColumnId column) { return column_table[column].dynamic; }
 
 /// The host's particles of all ranks, one rank after the other. An index into them is a *home*.
 ///

@@ -1,25 +1,12 @@
 #include "cuda/step_queue.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 namespace doppio::cuda {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// The largest batch. Smaller ones are launched kernel by kernel: they are rare, or slow anyway.
-constexpr Step steps_per_graph = 64;
-
-/// An interrupt waits for up to two batches. Their size changes no result, so it may follow the
-/// clock.
-constexpr auto longest_batch = 40ms;
-
-Step paced(Step batch_size, std::chrono::steady_clock::duration took) {
-  if (took > longest_batch) return std::max<Step>(batch_size / 2, 1);
-  // What was timed is the batch before the last, which may have been half as large.
-  return took < longest_batch / 4 ? std::min(2 * batch_size, steps_per_graph) : batch_size;
-}
+/// Smaller batches are launched kernel by kernel: they are rare, or slow anyway.
+constexpr Step steps_per_graph = BatchPace::largest;
 
 }  // namespace
 
@@ -42,9 +29,9 @@ void StepQueue::write_control(Control const& control) {
 
 Step StepQueue::enqueue(DeviceState const& state, Step next, Step last,
                         Interrupt const& interrupt) {
-  auto looked_at = std::chrono::steady_clock::now();
+  pace_.start_timing();
   for (std::size_t batch = 0; next < last; ++batch) {
-    Step const count = std::min(batch_size_, last - next);
+    Step const count = std::min(pace_.size(), last - next);
     enqueue_batch(state, next, count);
     next += count;
     if (interrupt && interrupt()) last = next;
@@ -55,9 +42,7 @@ Step StepQueue::enqueue(DeviceState const& state, Step next, Step last,
     Report const& previous = reports_[(batch - 1) % 2];
     previous.arrival.wait();
     if (previous.control.data()->last_step != never) break;
-    auto const now = std::chrono::steady_clock::now();
-    batch_size_ = paced(batch_size_, now - looked_at);
-    looked_at = now;
+    pace_.note_batch();
   }
   // If the device has halted, it ignores this.
   enqueue_step(state, {last}, Ending::finish_step);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/batch_pace.hpp"
 #include "cuda/device_state.hpp"
 #include "cuda/kernels/kernels.hpp"
 #include "engine/engine.hpp"
@@ -28,8 +29,7 @@ class StepQueue {
   /// that it has made the last, which is an earlier one after an interrupt.
   Step enqueue(DeviceState const& state, Step next, Step last, Interrupt const& interrupt);
 
-  /// For when steps may have become much slower.
-  void restart_pacing() { batch_size_ = 2; }
+  BatchPace& pace() { return pace_; }
 
  private:
   struct Report {
@@ -46,7 +46,7 @@ class StepQueue {
   gpu::Buffer<Control> control_;
   std::array<Report, 2> reports_;
 
-  Step batch_size_ = 2;
+  BatchPace pace_;
   std::optional<gpu::Graph> graph_;
   DeviceState graph_state_{};  ///< that the graph was recorded with
 };

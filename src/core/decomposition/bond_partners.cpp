@@ -17,6 +17,10 @@ std::vector<ParticleId> absent_members(Particles const& owned) {
       if (member != id(i) && index.find(member) == not_found) absent.push_back(member);
     });
   });
+  auto const reference = owned.read(column::site_reference);
+  for (std::size_t i = 0; reference && i < owned.size(); ++i) {
+    if (reference(i) >= 0 && index.find(reference(i)) == not_found) absent.push_back(reference(i));
+  }
   std::ranges::sort(absent);
   absent.erase(std::ranges::unique(absent).begin(), absent.end());
   return absent;
@@ -51,7 +55,8 @@ bool ask(std::vector<int> const& peers, std::span<ParticleId const> wanted, Part
 GhostRoutes bond_partner_routes(Particles const& owned, DomainGrid const& grid,
                                 Communicator const& ranks) {
   GhostRoutes routes;
-  if (ranks.size() == 1 || !owned.has(column::bond_row.id)) return routes;
+  bool const has_links = owned.has(column::bond_row.id) || owned.has(column::site_reference.id);
+  if (ranks.size() == 1 || !has_links) return routes;
   auto const wanted = absent_members(owned);
   if (!ask(grid.adjacent_ranks(), wanted, owned, ranks, routes)) {
     ask(ranks.others(), wanted, owned, ranks, routes);  // what is still missing does not exist

@@ -43,7 +43,8 @@ std::optional<DomainGrid::Layer> DomainGrid::layer(int axis, int offset) const {
               .coordinate = coordinate,
               .lower = unwrapped * width_[axis],
               .upper = (unwrapped + 1) * width_[axis],
-              .shift = -turns * box_.edges[axis]};
+              .turns = -1.0 * turns,
+              .holds_all = offset == 0};
   if (box_.periodic[axis]) return layer;
   if (turns != 0) return std::nullopt;
   if (coordinate == 0) layer.lower = -std::numeric_limits<double>::infinity();
@@ -51,12 +52,22 @@ std::optional<DomainGrid::Layer> DomainGrid::layer(int axis, int offset) const {
   return layer;
 }
 
-std::vector<DomainGrid::Layer> DomainGrid::layers_within(int axis, double reach) const {
-  double depth = std::ceil(reach / width_[axis]);
-  if (!box_.periodic[axis]) depth = std::min<double>(depth, shape_[axis]);
+std::vector<DomainGrid::Layer> DomainGrid::layers_within(int axis, double reach,
+                                                         double slide) const {
+  if (!box_.periodic[axis]) reach = std::min(reach, box_.edges[axis]);
+  double const whole_edges = std::rint(slide / box_.edges[axis]);
+  double const rest = slide - whole_edges * box_.edges[axis];
   std::vector<Layer> layers;
-  for (int offset = -static_cast<int>(depth); offset <= depth; ++offset) {
-    if (auto const found = layer(axis, offset)) layers.push_back(*found);
+  auto const last = static_cast<int>(std::ceil((rest + reach) / width_[axis]));
+  for (auto offset = static_cast<int>(std::floor((rest - reach) / width_[axis])); offset <= last;
+       ++offset) {
+    auto found = layer(axis, offset);
+    if (!found) continue;
+    found->lower -= rest;
+    found->upper -= rest;
+    found->turns -= whole_edges;
+    found->holds_all &= rest == 0;
+    layers.push_back(*found);
   }
   return layers;
 }

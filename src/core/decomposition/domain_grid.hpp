@@ -18,6 +18,8 @@ class DomainGrid {
 
   Box const& box() const { return box_; }
 
+  Vec3i const& shape() const { return shape_; }
+
   /// Of a folded position. Every position has exactly one.
   int owner(Vec3d const& position) const;
 
@@ -29,11 +31,13 @@ class DomainGrid {
     int offset;           ///< in domains from this rank's
     int coordinate;       ///< in the grid
     double lower, upper;  ///< its faces as this rank sees them
-    double shift;         ///< what its ranks add to a coordinate of this rank
+    double turns;         ///< the box edges that its ranks add to a coordinate of this rank
+    bool holds_all;       ///< it is this rank's own
   };
   /// The layers that come within `reach` of this rank's, which is among them. If B is one of A's
-  /// layers at some offset, then A is one of B's at the opposite offset.
-  std::vector<Layer> layers_within(int axis, double reach) const;
+  /// layers at some offset, then A is one of B's at the opposite offset. With a `slide`, they
+  /// are the layers near this rank's once that has slid so far.
+  std::vector<Layer> layers_within(int axis, double reach, double slide = 0) const;
 
   int rank_at(Vec3i const& coordinates) const {
     return (coordinates.x * shape_.y + coordinates.y) * shape_.z + coordinates.z;

@@ -8,13 +8,14 @@ namespace {
 
 using Batches = std::span<GhostRoutes::Batch const>;
 
-void gather_shifted(Batches batches, ColumnView<double const> from, ColumnView<double> to) {
-  for (int axis = 0; axis < 3; ++axis) {
-    double const* const source = from.component(axis);
-    double* next = to.component(axis);
+template <class From, class To>
+void gather(Batches batches, int width, bool shifts, ColumnView<From> from, ColumnView<To> to) {
+  for (int axis = 0; axis < width; ++axis) {
+    From* const source = from.component(axis);
+    To* next = to.component(axis);
     for (auto const& batch : batches) {
-      double const shift = batch.shift[axis];
-      for (Index const i : batch.particles) *next++ = source[i] + shift;
+      double const shift = shifts ? batch.shift[axis] : 0;
+      for (Index const i : batch.particles) *next++ = static_cast<To>(source[i] + shift);
     }
   }
 }
@@ -29,11 +30,22 @@ void scatter_add(Batches batches, ColumnView<double const> from, ColumnView<doub
   }
 }
 
-void copy(ColumnView<double const> from, std::size_t count, ColumnView<double> to) {
-  for (int axis = 0; axis < 3; ++axis) std::copy_n(from.component(axis), count, to.component(axis));
+template <class From, class To>
+void copy(ColumnView<From> from, int width, std::size_t count, ColumnView<To> to) {
+  for (int axis = 0; axis < width; ++axis)
+    std::copy_n(from.component(axis), count, to.component(axis));
 }
 
 }  // namespace
+
+GhostRoutes GhostRoutes::to_all(std::vector<Index> const& particles, Communicator const& ranks) {
+  GhostRoutes routes;
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    routes.to[rank].push_back({particles});
+    routes.from.push_back(rank);
+  }
+  return routes;
+}
 
 void Ghosts::connect(Particles const& owned, GhostRoutes routes, Communicator const& ranks) {
   exports_.clear();
@@ -65,34 +77,53 @@ void Ghosts::connect(Particles const& owned, GhostRoutes routes, Communicator co
       imports_.push_back({Message(routes.from[k], count), first});
     }
   }
-  update_positions(owned, ranks);  // applies the shifts
+  update(column::position, owned, ranks);  // applies the shifts
+}
+
+void Ghosts::move_images(Box const& box) {
+  auto const move = [&](std::vector<GhostRoutes::Batch>& batches) {
+    for (auto& batch : batches) batch.shift = box.translation(batch.turns);
+  };
+  move(own_batches_);
+  for (Export& peer : exports_) move(peer.batches);
 }
 
 template <class Senders, class Receivers>
-void Ghosts::transfer(Senders& senders, Receivers& receivers, Communicator const& ranks) {
+void Ghosts::transfer(Senders& senders, Receivers& receivers, int width,
+                      Communicator const& ranks) {
   std::vector<Communicator::Transfer<double const>> sends;
   std::vector<Communicator::Transfer<double>> receives;
   sends.reserve(senders.size());
   receives.reserve(receivers.size());
-  for (auto& peer : senders) sends.push_back({peer.message.rank, peer.message.values});
-  for (auto& peer : receivers) receives.push_back({peer.message.rank, peer.message.values});
+  for (auto& peer : senders) sends.push_back({peer.message.rank, peer.message.first(width)});
+  for (auto& peer : receivers) receives.push_back({peer.message.rank, peer.message.first(width)});
   ranks.exchange(sends, receives);
 }
 
-void Ghosts::update_positions(Particles const& owned, Communicator const& ranks) {
-  auto const originals = owned.read(column::position);
-  auto const copies = ghosts_.write(column::position);
-  for (auto& [message, batches] : exports_) gather_shifted(batches, originals, message.view());
-  transfer(exports_, imports_, ranks);
-  for (auto& [message, first] : imports_) copy(message.view(), message.count, copies.from(first));
-  gather_shifted(own_batches_, originals, copies.from(first_own_));
+template <class T>
+void Ghosts::update(Column<T> column, Particles const& owned, Communicator const& ranks) {
+  if (!owned.has(column.id)) return;
+  int const width = column.info().width;
+  bool const shifts = column.id == column::position.id;
+  auto const originals = owned.read(column);
+  auto const copies = ghosts_.write(column);
+  for (auto& [message, batches] : exports_)
+    gather(batches, width, shifts, originals, message.view());
+  transfer(exports_, imports_, width, ranks);
+  for (auto& [message, first] : imports_)
+    copy(message.view(), width, message.count, copies.from(first));
+  gather(own_batches_, width, shifts, originals, copies.from(first_own_));
 }
 
-void Ghosts::return_forces(Particles& owned, Communicator const& ranks) {
-  auto const originals = owned.write(column::force);
-  auto const copies = ghosts_.read(column::force);
-  for (auto& [message, first] : imports_) copy(copies.from(first), message.count, message.view());
-  transfer(imports_, exports_, ranks);
+template void Ghosts::update(Column<double>, Particles const&, Communicator const&);
+template void Ghosts::update(Column<std::int32_t>, Particles const&, Communicator const&);
+
+void Ghosts::return_sums(Column<double> column, Particles& owned, Communicator const& ranks) {
+  auto const originals = owned.write(column);
+  auto const copies = ghosts_.read(column);
+  for (auto& [message, first] : imports_)
+    copy(copies.from(first), 3, message.count, message.view());
+  transfer(imports_, exports_, 3, ranks);
   for (auto& [message, batches] : exports_) scatter_add(batches, message.view(), originals);
   scatter_add(own_batches_, copies.from(first_own_), originals);
 }

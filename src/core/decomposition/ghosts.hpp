@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/aligned_array.hpp"
+#include "base/box.hpp"
 #include "base/vector.hpp"
 #include "parallel/communicator.hpp"
 #include "state/particles.hpp"
@@ -17,10 +18,14 @@ struct GhostRoutes {
   struct Batch {
     std::vector<Index> particles;
     Vec3d shift;
+    Vec3d turns;  ///< the image that the shift leads to
   };
   std::map<int, std::vector<Batch>> to;
   /// The ranks that have this one in their `to`, in ascending order.
   std::vector<int> from;
+
+  /// Shows these particles to every rank, unshifted.
+  static GhostRoutes to_all(std::vector<Index> const& particles, Communicator const& ranks);
 };
 
 /// Copies of particles that belong elsewhere, with the halo columns and a force. One message a peer
@@ -30,21 +35,27 @@ class Ghosts {
   /// Replaces the ghosts. The order of `owned` must then stay as it is until the next call.
   void connect(Particles const& owned, GhostRoutes routes, Communicator const& ranks);
 
-  void update_positions(Particles const& owned, Communicator const& ranks);
-  /// Adds the forces on the ghosts to their originals.
-  void return_forces(Particles& owned, Communicator const& ranks);
+  /// Has later updates shift the positions into the images of this box.
+  void move_images(Box const& box);
+  /// Copies a column from the originals, if they have it.
+  template <class T>
+  void update(Column<T> column, Particles const& owned, Communicator const& ranks);
+  /// Adds the ghosts' forces or torques to those of their originals.
+  void return_sums(Column<double> column, Particles& owned, Communicator const& ranks);
 
   Particles const& particles() const { return ghosts_; }
+  Particles& particles() { return ghosts_; }
   ColumnView<double> forces() { return ghosts_.write(column::force); }
 
  private:
-  /// Three components of `count` particles, as they travel.
+  /// Up to four components of `count` particles, as they travel.
   struct Message {
     int rank;
     std::size_t count;
     AlignedArray<double> values;
 
-    Message(int rank, std::size_t count) : rank(rank), count(count), values(3 * count) {}
+    Message(int rank, std::size_t count) : rank(rank), count(count), values(4 * count) {}
+    std::span<double> first(int width) { return {values.data(), width * count}; }
     ColumnView<double> view() { return {values.data(), count}; }
   };
   struct Export {
@@ -57,7 +68,8 @@ class Ghosts {
   };
 
   template <class Senders, class Receivers>
-  static void transfer(Senders& senders, Receivers& receivers, Communicator const& ranks);
+  static void transfer(Senders& senders, Receivers& receivers, int width,
+                       Communicator const& ranks);
 
   Particles ghosts_;
   std::vector<Export> exports_;

@@ -11,6 +11,9 @@ namespace doppio {
 void fold_positions(Particles& particles, Box const& box, FaultLog& faults) {
   auto const position = particles.write(column::position);
   auto const image = particles.write(column::image);
+  for (std::size_t i = 0; box.shear.active && i < particles.size(); ++i) {
+    position.set(i, box.unsheared(position.vector(i)));
+  }
   for (int axis = 0; axis < 3; ++axis) {
     for (std::size_t i = 0; i < particles.size(); ++i) {
       auto const [inside, turns] = box.fold(position(i, axis), axis);

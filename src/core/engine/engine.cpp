@@ -12,11 +12,7 @@ std::string describe_shape(PartPlacement const& part) {
 }
 
 double usable_skin(State const& state, double preferred) {
-  double skin = state.list_settings->skin.value_or(preferred);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (state.box->periodic[axis]) skin = std::min(skin, 0.5 * state.box->edges[axis]);
-  }
-  return skin;
+  return std::min(state.list_settings->skin.value_or(preferred), state.box->unique_range());
 }
 
 std::optional<Fault> lowest_of_all(FaultLog const& own, Communicator const& ranks) {

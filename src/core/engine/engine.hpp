@@ -46,6 +46,9 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
+  /// Runs the stage `place_sites` alone.
+  virtual std::optional<Fault> place_sites() = 0;
+
   /// Runs the `forces` of the plan at the present positions.
   virtual std::optional<Fault> evaluate_forces(StepPlan const& plan) = 0;
 
@@ -54,7 +57,8 @@ class Engine {
   virtual Progress advance(StepPlan const& plan, std::int64_t steps,
                            Interrupt const& interrupt) = 0;
 
-  /// Changes no force, and leaves valid lists as they are.
+  /// The terms of translation, bonds and radial potentials. Changes no force, and leaves valid
+  /// lists as they are.
   virtual MeasurementResult measure(Quantity quantity) = 0;
 
   /// The skin of the present lists; zero before the first build.

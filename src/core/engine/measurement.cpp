@@ -1,5 +1,8 @@
 #include "engine/measurement.hpp"
 
+#include <algorithm>
+#include <functional>
+
 namespace doppio {
 
 Measurement::Measurement(Quantity quantity, PairMatrix const& matrix, std::size_t bond_slots)
@@ -21,6 +24,36 @@ void Measurement::add(std::size_t term, double energy, double factor, Vec3d cons
       sum[3 * row + col] += factor * (direction[row] * direction[col]);
     }
   }
+}
+
+void Measurement::add(std::size_t term, double energy, Vec3d const& left, Vec3d const& right) {
+  auto const sum = (*this)[term];
+  for (int k = 0; k < std::ssize(sum); ++k) {
+    sum[k] += quantity_ == Quantity::energy ? energy : left[k / 3] * right[k % 3];
+  }
+}
+
+void Measurement::add_pairs_of(Measurement const& other) {
+  auto const own_class = [&](int other_class) {
+    return static_cast<int>(std::ranges::lower_bound(types_, other.types_[other_class]) -
+                            types_.begin());
+  };
+  for (int a = 0; a < std::ssize(other.types_); ++a) {
+    for (int b = 0; b <= a; ++b) {
+      for (bool const same_molecule : {false, true}) {
+        auto const sum = (*this)[pair_term(own_class(a), own_class(b), same_molecule)];
+        std::ranges::transform(sum, other[other.pair_term(a, b, same_molecule)], sum.begin(),
+                               std::plus());
+      }
+    }
+  }
+}
+
+double Measurement::weighted_trace(Vec3d const& weights) const {
+  double sum = 0;
+  for (std::size_t k = 0; k < values_.size(); k += 9)
+    sum += dot(weights, {values_[k], values_[k + 4], values_[k + 8]});
+  return sum;
 }
 
 }  // namespace doppio

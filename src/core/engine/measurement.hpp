@@ -25,7 +25,10 @@ class Measurement {
 
   /// Terms are numbered, so that a device can fill `values()` as one array.
   static constexpr std::size_t kinetic_term = 0;
-  static std::size_t bond_term(std::size_t slot) { return 1 + slot; }
+  static constexpr std::size_t rotation_term = 1;
+  static constexpr std::size_t field_term = 2;
+  static constexpr std::size_t site_term = 3;
+  static std::size_t bond_term(std::size_t slot) { return 4 + slot; }
   std::size_t pair_term(int class_a, int class_b, bool same_molecule) const {
     return first_pair_term_ + pair_offset(class_a, class_b, same_molecule);
   }
@@ -49,6 +52,12 @@ class Measurement {
 
   /// Adds `energy` or `factor` times the outer product of `direction` with itself.
   void add(std::size_t term, double energy, double factor, Vec3d const& direction);
+  /// Adds `energy` or the outer product of two vectors.
+  void add(std::size_t term, double energy, Vec3d const& left, Vec3d const& right);
+  /// Adds the pair terms of a measurement whose types are all among these.
+  void add_pairs_of(Measurement const& other);
+  /// Of a virial: the sum over all terms of the diagonal, each element with its weight.
+  double weighted_trace(Vec3d const& weights) const;
 
  private:
   Quantity quantity_;

@@ -10,11 +10,13 @@ Radial<double> PairMatrix::Entry::operator()(double r) const {
   Radial<double> sum{0, 0};
   for (PairPotential const& potential : potentials) {
     std::visit(
-        [&](auto const& formula) {
-          if (r >= formula.range()) return;
-          auto const [energy, force] = formula(r);
-          sum.energy += energy;
-          sum.force += force;
+        [&]<class Formula>(Formula const& formula) {
+          if constexpr (is_radial<Formula>) {
+            if (r >= formula.range()) return;
+            auto const [energy, force] = formula(r);
+            sum.energy += energy;
+            sum.force += force;
+          }
         },
         potential);
   }
@@ -22,8 +24,12 @@ Radial<double> PairMatrix::Entry::operator()(double r) const {
 }
 
 std::optional<TwelveSix> PairMatrix::Entry::twelve_six() const {
-  if (potentials.empty()) return TwelveSix();
-  if (potentials.size() > 1) return std::nullopt;
+  auto const radial = std::ranges::count_if(potentials, [](PairPotential const& potential) {
+    return std::visit([]<class Formula>(Formula const&) { return is_radial<Formula>; }, potential);
+  });
+  if (radial == 0) return TwelveSix();
+  if (radial > 1) return std::nullopt;
+  // In the registry's order, which the entry keeps, the radial ones come first.
   return std::visit(
       [](auto const& formula) -> std::optional<TwelveSix> {
         if constexpr (requires { formula.twelve_six(); }) {
@@ -34,15 +40,16 @@ std::optional<TwelveSix> PairMatrix::Entry::twelve_six() const {
       potentials.front());
 }
 
-PairMatrix::PairMatrix(PairTable const& table) {
+PairMatrix::PairMatrix(PairTable const& table, std::function<bool(int)> const& includes) {
   std::set<int> types;
   std::vector<PairTable::Types> types_of_entry{{}};
   for (auto const& [pair, potentials] : table.entries()) {
+    if (includes && !(includes(pair.first) && includes(pair.second))) continue;
     Entry entry;
-    for (PairPotential const& potential : potentials) {
-      if (!acts(potential)) continue;
-      entry.potentials.push_back(potential);
-      entry.range = std::max(entry.range, range_of(potential));
+    for (auto const& potential : potentials) {
+      if (!acts(*potential)) continue;
+      entry.potentials.push_back(*potential);
+      entry.range = std::max(entry.range, range_of(*potential));
     }
     if (entry.potentials.empty()) continue;
     longest_range_ = std::max(longest_range_, entry.range);
@@ -64,11 +71,6 @@ PairMatrix::PairMatrix(PairTable const& table) {
     int const b = class_of(types_of_entry[entry].second);
     entry_of_pair_[a * side + b] = entry_of_pair_[b * side + a] = entry;
   }
-}
-
-bool PairMatrix::is_twelve_six() const {
-  return std::ranges::all_of(entries_,
-                             [](Entry const& entry) { return entry.twelve_six().has_value(); });
 }
 
 }  // namespace doppio

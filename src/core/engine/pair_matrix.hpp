@@ -3,7 +3,9 @@
 #include "physics/potentials.hpp"
 #include "state/pair_table.hpp"
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -15,15 +17,23 @@ namespace doppio {
 class PairMatrix {
  public:
   PairMatrix() = default;
-  explicit PairMatrix(PairTable const& table);
+  /// Of the types that `includes`, or of all. It is good until the table changes.
+  explicit PairMatrix(PairTable const& table, std::function<bool(int type)> const& includes = {});
 
   struct Entry {
     std::vector<PairPotential> potentials;  ///< those that act
     double range = 0;
 
-    /// The sum of the potentials at distance r.
+    /// Null if there is none of this kind.
+    template <class Kind> Kind const* find() const {
+      for (PairPotential const& potential : potentials) {
+        if (auto const* const formula = std::get_if<Kind>(&potential)) return formula;
+      }
+      return nullptr;
+    }
+    /// The sum of the radial potentials at distance r.
     Radial<double> operator()(double r) const;
-    /// The entry as one TwelveSix, if it is one. An empty entry is, with a cutoff of zero.
+    /// The radial potentials as one TwelveSix, if they are one. None are, with a cutoff of zero.
     std::optional<TwelveSix> twelve_six() const;
   };
 
@@ -39,10 +49,20 @@ class PairMatrix {
   Entry const& operator()(int class_a, int class_b) const {
     return entries_[entry_of_pair_[static_cast<std::size_t>(class_a) * (classes() + 1) + class_b]];
   }
+  Entry const& between_types(int type_a, int type_b) const {
+    return (*this)(class_of(type_a), class_of(type_b));
+  }
   /// Zero if no potential acts.
   double longest_range() const { return longest_range_; }
-  /// Whether every entry has a `twelve_six()`.
-  bool is_twelve_six() const;
+  template <class Kind> double longest_range_of() const {
+    double longest = 0;
+    for (Entry const& entry : entries_) {
+      if (Kind const* const formula = entry.find<Kind>())
+        longest = std::max(longest, formula->range());
+    }
+    return longest;
+  }
+  template <class Kind> bool has() const { return longest_range_of<Kind>() > 0; }
 
  private:
   std::vector<int> types_;

@@ -1,4 +1,5 @@
 target_sources(
-  doppio_core PRIVATE bonded_forces.cpp host_engine.cpp scalar/bond_loop.cpp scalar/pair_loop.cpp
+  doppio_core PRIVATE body_stages.cpp bonded_forces.cpp giant_pairs.cpp host_engine.cpp links.cpp
+                      pair_forces.cpp single_pairs.cpp scalar/bond_loop.cpp scalar/pair_loop.cpp
                       scalar/particle_loop.cpp scalar/scalar_loops.cpp)
 add_subdirectory(simd)

@@ -1,7 +1,5 @@
 #include "host/host_engine.hpp"
 
-#include "decomposition/bond_partners.hpp"
-#include "decomposition/halo.hpp"
 #include "decomposition/migration.hpp"
 
 #include <algorithm>
@@ -17,14 +15,12 @@ constexpr std::size_t block_size = 256;
 /// no cost. Folding and migrating now and then keeps coordinates small and the load even.
 constexpr std::uint64_t steps_between_free_rebuilds = 200;
 
-bool treats_each_particle_alone(Stage stage) {
-  return stage != Stage::pair_forces && stage != Stage::bond_forces;
-}
-
 void measure_motion(Particles const& particles, Measurement& measurement) {
   auto const velocity = particles.read(column::velocity);
   auto const masses = particles.read(column::mass);
+  auto const flags = particles.read(column::propagation);
   for (std::size_t i = 0; i < particles.size(); ++i) {
+    if ((flags.value_or(i, 0) & propagation::site) != 0) continue;
     Vec3d const v = velocity.vector(i);
     double const mass = masses.value_or(i, 1);
     measurement.add(Measurement::kinetic_term, 0.5 * mass * norm2(v), mass, v);
@@ -37,8 +33,16 @@ HostEngine::HostEngine(State& state, Communicator ranks, Loops loops,
                        std::unique_ptr<BondedOffload> offload)
     : state_(state),
       ranks_(std::move(ranks)),
-      loops_(std::move(loops)),
-      bonded_(std::move(loops_.bonds), std::move(offload)) {}
+      particle_loop_(std::move(loops.particles)),
+      pairs_(state, ranks_, std::move(loops.pairs)),
+      bonded_(std::move(loops.bonds), std::move(offload)),
+      links_(state, ranks_) {}
+
+std::optional<Fault> HostEngine::place_sites() {
+  follow_edits();
+  run_body_stage(Stage::place_sites);
+  return agree_on_fault();
+}
 
 std::optional<Fault> HostEngine::evaluate_forces(StepPlan const& plan) {
   follow_particles();
@@ -50,6 +54,8 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
   std::vector<Stage> after_move = plan.forces;
   after_move.insert(after_move.end(), plan.finish.begin(), plan.finish.end());
   auto const& descent = state_.dynamics->descent;
+
+  if (plan.contains(Stage::rigid_positions) || plan.contains(Stage::place_sites)) follow_edits();
 
   Progress progress;
   while (progress.steps < steps) {
@@ -74,30 +80,38 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
 
 MeasurementResult HostEngine::measure(Quantity quantity) {
   follow_particles();
-  Measurement measurement(quantity, matrix_, state_.bond_table->entries().size());
+  Measurement measurement(quantity, pairs_.matrix(), state_.bond_table->entries().size());
   measure_motion(state_.particles, measurement);
-  if (has_pairs()) {
-    loops_.pairs->measure(state_.particles, halo_.particles(), farthest_, measurement);
-  }
+  pairs_.measure(measurement);
   if (state_.particles.has(column::bond_row.id)) {
-    bonded_.measure(state_, bond_partners_.particles(), measurement, faults_);
+    bonded_.measure(state_, links_.partners(), measurement, faults_);
   }
   ranks_.sum(measurement.values());
   return {std::move(measurement), agree_on_fault()};
 }
 
+bool HostEngine::runs_on_blocks(Stage stage) const {
+  if (stage == Stage::limit_forces) return !state_.particles.has(column::torque.id);
+  return stage <= Stage::descend || stage == Stage::external_forces || stage == Stage::thermostat;
+}
+
 void HostEngine::run_stages(std::span<Stage const> stages) {
   while (!stages.empty()) {
+    auto const follows = [&](Stage stage) { return std::ranges::count(stages, stage) > 0; };
     auto const fused =
-        std::ranges::find_if_not(stages, treats_each_particle_alone) - stages.begin();
+        std::ranges::find_if_not(stages, [&](Stage stage) { return runs_on_blocks(stage); }) -
+        stages.begin();
     if (fused > 0) {
       run_particle_stages(stages.first(fused));
     } else if (stages.front() == Stage::pair_forces) {
-      if (std::ranges::count(stages, Stage::bond_forces) > 0)
-        bonded_.start(state_, bond_partners_.particles());
-      set_pair_forces();
+      if (follows(Stage::bond_forces)) bonded_.start(state_, links_.partners());
+      Dynamics const& dynamics = *state_.dynamics;
+      pairs_.set_forces(dynamics.dpd ? Laws(dynamics, *state_.box, *state_.clock).dpd : PairBath(),
+                        follows(Stage::weigh_virial));
+    } else if (stages.front() == Stage::bond_forces) {
+      bonded_.add_forces(state_, links_.partners(), faults_);
     } else {
-      bonded_.add_forces(state_, bond_partners_.particles(), faults_);
+      run_body_stage(stages.front());
     }
     stages = stages.subspan(std::max<std::ptrdiff_t>(fused, 1));
   }
@@ -122,7 +136,7 @@ void HostEngine::run_particle_stages(std::span<Stage const> stages) {
 }
 
 void HostEngine::run_on_block(Stage stage, Block const& block) {
-  ParticleLoop const& loop = *loops_.particles;
+  ParticleLoop const& loop = *particle_loop_;
   switch (stage) {
     case Stage::kick:
       loop.kick(block);
@@ -142,76 +156,47 @@ void HostEngine::run_on_block(Stage stage, Block const& block) {
     case Stage::limit_forces:
       loop.limit_forces(block, faults_);
       break;
-    case Stage::pair_forces:
-    case Stage::bond_forces:
+    default:
       break;
   }
 }
 
-void HostEngine::set_pair_forces() {
-  Particles& particles = state_.particles;
-  if (has_pairs()) {
-    loops_.pairs->set_forces(particles, halo_, farthest_);
-    halo_.return_forces(particles, ranks_);
-    return;
-  }
-  auto const force = particles.write(column::force);
-  for (int axis = 0; axis < 3; ++axis) std::fill_n(force.component(axis), particles.size(), 0.0);
-}
-
 bool HostEngine::follow_particles() {
-  double moved = std::numeric_limits<double>::infinity();
+  constexpr double edited = std::numeric_limits<double>::infinity();
+  constexpr double due = std::numeric_limits<double>::max() / 4;
+  double moved = edited;
   if (built_at_ == state_.structure_revision()) {
-    if (has_pairs()) {
-      moved = loops_.pairs->track(state_.particles);
-    } else if (state_.clock->step - built_in_step_ < steps_between_free_rebuilds) {
-      moved = 0;
-    }
+    bool const is_due = state_.clock->step - built_in_step_ >= steps_between_free_rebuilds;
+    moved = pairs_.any() ? pairs_.track() : is_due ? due : 0;
   }
   // A vote, so that no rank can rebuild alone, whatever its revisions say.
-  farthest_ = ranks_.max(moved);
-  if (2 * farthest_ > skin_) {
-    rebuild();
+  double const farthest = ranks_.max(moved);
+  if (2 * farthest > pairs_.skin()) {
+    rebuild(farthest == edited);
     return true;
   }
-  if (has_pairs()) halo_.update_positions(state_.particles, ranks_);
-  bond_partners_.update_positions(state_.particles, ranks_);
+  pairs_.follow(farthest);
+  links_.follow();
   return false;
 }
 
-void HostEngine::rebuild() {
+void HostEngine::follow_edits() {
+  if (ranks_.any(built_at_ != state_.structure_revision())) rebuild(/*was_edited=*/true);
+}
+
+void HostEngine::rebuild(bool was_edited) {
   built_at_.reset();
-  if (matrix_made_at_ != state_.pair_table.revision()) {
-    matrix_ = PairMatrix(*state_.pair_table);
-    matrix_made_at_ = state_.pair_table.revision();
-  }
   Particles& particles = state_.particles;
   DomainGrid const grid(*state_.box, state_.list_settings->rank_grid, ranks_.rank());
   fold_positions(particles, *state_.box, faults_);
   migrate(particles, grid, ranks_);
-
-  skin_ = 0;
-  if (has_pairs()) rebuild_pair_list(grid);
-  bond_partners_.connect(particles, bond_partner_routes(particles, grid, ranks_), ranks_);
+  pairs_.rebuild(grid, was_edited);
+  links_.rebuild(grid);
   if (particles.has(column::bond_row.id)) {
-    ranks_.fail_together([&] { bonded_.build(state_, bond_partners_.particles()); });
+    ranks_.fail_together([&] { bonded_.build(state_, links_.partners()); });
   }
-
-  farthest_ = 0;
   built_in_step_ = state_.clock->step;
   built_at_ = state_.structure_revision();
-}
-
-void HostEngine::rebuild_pair_list(DomainGrid const& grid) {
-  Particles& particles = state_.particles;
-  double const cutoff = matrix_.longest_range();
-  auto const count = static_cast<double>(ranks_.sum(std::ssize(particles)));
-  skin_ = usable_skin(state_, loops_.pairs->preferred_skin(cutoff, count / state_.box->volume()));
-  double const range = cutoff + skin_;
-
-  particles.keep(loops_.pairs->spatial_order(particles, matrix_, range));
-  halo_.connect(particles, half_shell_routes(particles, grid, {range, range, range}), ranks_);
-  ranks_.fail_together([&] { loops_.pairs->build(particles, halo_.particles(), matrix_, skin_); });
 }
 
 std::optional<Fault> HostEngine::agree_on_fault() {

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "decomposition/domain_grid.hpp"
-#include "decomposition/ghosts.hpp"
 #include "engine/engine.hpp"
+#include "engine/piston.hpp"
+#include "engine/surroundings.hpp"
 #include "host/bonded_forces.hpp"
+#include "host/links.hpp"
 #include "host/loops.hpp"
+#include "host/pair_forces.hpp"
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
@@ -20,43 +22,49 @@ class HostEngine final : public Engine {
   HostEngine(State& state, Communicator ranks, Loops loops,
              std::unique_ptr<BondedOffload> offload = {});
 
+  std::optional<Fault> place_sites() override;
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
-  double skin() const override { return skin_; }
+  double skin() const override { return pairs_.skin(); }
   std::vector<DevicePart> device_parts() const override { return bonded_.device_parts(); }
 
  private:
   void run_stages(std::span<Stage const> stages);
+  bool runs_on_blocks(Stage stage) const;
   void run_particle_stages(std::span<Stage const> stages);
   void run_on_block(Stage stage, Block const& block);
-  void set_pair_forces();
+
+  void run_body_stage(Stage stage);
+  void add_constraint_forces(Laws const& laws);
+  void fix_centres();
+  void weigh_virial(Laws const& laws);
+  void push_piston(HalfStep half, Laws const& laws);
 
   /// Updates the ghosts, or rebuilds all if the lists no longer hold. Returns whether it rebuilt.
   bool follow_particles();
-  void rebuild();
-  void rebuild_pair_list(DomainGrid const& grid);
-  bool has_pairs() const { return matrix_.longest_range() > 0; }
+  /// Only after an edit, for the stages that need their partners before the particles have moved.
+  void follow_edits();
+  void rebuild(bool was_edited);
 
   /// The lowest fault of all ranks since the last call.
   std::optional<Fault> agree_on_fault();
 
   State& state_;
   Communicator ranks_;
-  Loops loops_;
-  BondedForces bonded_;  ///< has taken over the bond loop
+  std::unique_ptr<ParticleLoop> particle_loop_;
+  PairForces pairs_;
+  BondedForces bonded_;
+  Links links_;
+  HostSurroundings surroundings_;
 
-  PairMatrix matrix_;
-  std::optional<Revision> matrix_made_at_;
-  Ghosts halo_;
-  Ghosts bond_partners_;
   std::optional<Revision> built_at_;
-  double skin_ = 0;
-  double farthest_ = 0;
   std::uint64_t built_in_step_ = 0;
 
   FaultLog faults_;
-  double largest_force_ = 0;
+  // What one stage leaves for a later one.
+  double largest_force_ = 0, site_virial_ = 0;
+  Rescaling rescaling_;
 };
 
 }  // namespace doppio::host

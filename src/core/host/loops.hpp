@@ -7,6 +7,7 @@
 #include "decomposition/ghosts.hpp"
 #include "engine/measurement.hpp"
 #include "engine/pair_matrix.hpp"
+#include "physics/pair_geometry.hpp"
 #include "state/state.hpp"
 
 #include <cstddef>
@@ -37,8 +38,10 @@ class PairLoop {
   virtual double track(Particles const& owned) = 0;
 
   /// Overwrites the forces of the owned particles and of the halo. `farthest` is the maximum of
-  /// `track` over all ranks, and zero right after a build.
-  virtual void set_forces(Particles& owned, Ghosts& halo, double farthest) = 0;
+  /// `track` over all ranks, and zero right after a build. With an active `bath` the halo has
+  /// velocities.
+  virtual void set_forces(Particles& owned, Ghosts& halo, double farthest, Box const& box,
+                          PairBath const& bath) = 0;
 
   virtual void measure(Particles const& owned, Particles const& halo, double farthest,
                        Measurement& measurement) = 0;

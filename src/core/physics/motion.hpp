@@ -27,6 +27,14 @@ struct LangevinForce {
   bool operator==(LangevinForce const&) const = default;
 };
 
+/// The impulse of friction and noise in half a step of NpT. The factor with the mass, which is near
+/// 1, gives a free particle the temperature kT at any time step.
+DOPPIO_PORTABLE inline double bath_impulse(double kT, double gamma, double mass, double time_step,
+                                           double velocity, double xi) {
+  double const drag = gamma * time_step / 2;
+  return std::sqrt(24 * kT * drag * std::fmax(1 - drag / (2 * mass), 0.0)) * xi - drag * velocity;
+}
+
 /// Scales a finite force down to the norm `cap`, which is positive.
 DOPPIO_PORTABLE inline Vec3d capped(Vec3d const& force, double cap) {
   double const norm = std::sqrt(norm2(force));

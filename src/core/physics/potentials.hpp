@@ -2,8 +2,11 @@
 
 #include "base/bound.hpp"
 #include "base/portable.hpp"
+#include "physics/any_of.hpp"
+#include "physics/samples.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <type_traits>
 #include <variant>
 
@@ -44,6 +47,12 @@ inline constexpr int partners_of = DihedralPotentials<detail::KindList>::has<For
                                    : AnglePotentials<detail::KindList>::has<Formula>  ? 2
                                                                                       : 1;
 
+/// Whether a pair formula is a function of the distance alone.
+template <class Formula>
+inline constexpr bool is_radial = std::is_invocable_v<Formula const&, double>;
+
+using AnyPairPotential = PairPotentials<AnyOf>;
+using AnyBondedPotential = BondedPotentials<AnyOf>;
 using PairPotential = PairPotentials<std::variant>;
 using BondPotential = BondPotentials<std::variant>;
 using AnglePotential = AnglePotentials<std::variant>;

@@ -53,7 +53,7 @@ std::string explanation(ModeChoice const& mode, Placement const& placement, Engi
       Precision const precision =
           has_choice ? host_precision(mode.in_use, context.math_mode()) : Precision::fp64;
       std::string method = is_vectorised ? "vector loops" : "scalar loops";
-      if (precision == Precision::mixed) method += "; double but for Lennard-Jones and WCA";
+      if (precision == Precision::mixed) method += "; double for DPD and Gay-Berne";
       text += part_line("host", {part, precision, method, "nothing"});
     }
   }

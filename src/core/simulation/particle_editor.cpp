@@ -1,6 +1,7 @@
 #include "simulation/particle_editor.hpp"
 
 #include "base/error.hpp"
+#include "base/quaternion.hpp"
 #include "decomposition/domain_grid.hpp"
 
 #include <algorithm>
@@ -53,6 +54,22 @@ void check_positions(std::span<double const> coordinates, Box const& box) {
   }
 }
 
+void check_meaning(Column<double> column, std::span<double const> values) {
+  for (std::size_t k = 0; column.info().is_quaternion && k < values.size(); k += 4) {
+    Quaternion const given{values[k], {values[k + 1], values[k + 2], values[k + 3]}};
+    if (!std::isnormal(given.length2()))
+      fail(ErrorKind::invalid_value, "'", column.info().name, "' must not be zero");
+  }
+}
+
+void check_meaning(Column<std::int32_t> column, std::span<std::int32_t const> values) {
+  if (column.id != column::propagation.id) return;
+  for (int const flags : values) {
+    if (!propagation::is_valid(flags))
+      fail(ErrorKind::invalid_value, "'propagation' cannot combine the flags of ", flags);
+  }
+}
+
 void check(ColumnValues const& values, std::size_t count, Box const& box) {
   visit_column(values.column, [&]<class T>(Column<T> column) {
     ColumnInfo const& info = column.info();
@@ -68,6 +85,7 @@ void check(ColumnValues const& values, std::size_t count, Box const& box) {
       check_positions(Rows(column::position, values).all(), box);
     } else {
       for (T const value : rows.all()) check_range(info, value);
+      check_meaning(column, rows.all());
     }
   });
 }
@@ -95,8 +113,13 @@ void store(ColumnValues const& values, std::span<Index const> indices, State& st
   }
   visit_column(values.column, [&]<class T>(Column<T> column) {
     Rows const rows(column, values);
-    auto const is_initial = [&](T value) { return value == column.info().initial; };
-    if (!state.particles.has(column.id) && std::ranges::all_of(rows.all(), is_initial)) {
+    auto const are_initial = [&] {
+      std::size_t k = 0;
+      return std::ranges::all_of(rows.all(), [&](T value) {
+        return value == column.info().initial_at(static_cast<int>(k++ % column.info().width));
+      });
+    };
+    if (!state.particles.has(column.id) && are_initial()) {
       state.particles.write(column::force);  // any write makes the forces stale
       return;
     }
@@ -151,6 +174,15 @@ void ParticleEditor::remove(std::span<ParticleId const> ids) {
   for (ParticleId const id : ids) {
     if (Index const i = state_.particles.find(id); i != not_found) state_.particles.remove(i);
   }
+}
+
+void ParticleEditor::zero(Column<double> column) {
+  if (state_.particles.has(column.id)) state_.particles.zero(column);
+}
+
+void ParticleEditor::add_to_velocities(Vec3d const& change) {
+  auto const velocity = state_.particles.write(column::velocity);
+  for (std::size_t i = 0; i < state_.particles.size(); ++i) velocity.add(i, change);
 }
 
 void ParticleEditor::clear() {

@@ -32,6 +32,10 @@ class ParticleEditor {
   void remove(std::span<ParticleId const> ids);
   void clear();
 
+  // For all particles.
+  void zero(Column<double> column);
+  void add_to_velocities(Vec3d const& change);
+
  private:
   State& state_;
   Directory& directory_;

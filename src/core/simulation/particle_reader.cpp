@@ -34,9 +34,9 @@ template <class T>
 void ParticleReader::read_as_stored(Column<T> column, std::span<ParticleId const> ids,
                                     std::span<T> rows) const {
   auto const stored = state_.particles.read(column);
-  auto const initial = static_cast<T>(column.info().initial);
-  collect(ids, column.info().width, rows,
-          [&](Index i, int axis) { return stored ? stored(i, axis) : initial; });
+  collect(ids, column.info().width, rows, [&](Index i, int axis) {
+    return stored ? stored(i, axis) : static_cast<T>(column.info().initial_at(axis));
+  });
 }
 
 void ParticleReader::read(Column<double> column, std::span<ParticleId const> ids,
@@ -48,7 +48,7 @@ void ParticleReader::read(Column<double> column, std::span<ParticleId const> ids
   auto const position = state_.particles.read(column::position);
   auto const image = state_.particles.read(column::image);
   collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
-    return box.unfold(position(i, axis), image(i, axis), axis);
+    return box.unfold(box.unsheared(position.vector(i))[axis], image(i, axis), axis);
   });
 }
 
@@ -61,7 +61,8 @@ void ParticleReader::read(Column<std::int32_t> column, std::span<ParticleId cons
   auto const position = state_.particles.read(column::position);
   auto const image = state_.particles.read(column::image);
   collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
-    return static_cast<std::int32_t>(image(i, axis) + box.fold(position(i, axis), axis).turns);
+    return static_cast<std::int32_t>(image(i, axis) +
+                                     box.fold(box.unsheared(position.vector(i))[axis], axis).turns);
   });
 }
 
@@ -69,7 +70,7 @@ void ParticleReader::folded_positions(std::span<ParticleId const> ids,
                                       std::span<double> rows) const {
   auto const position = state_.particles.read(column::position);
   collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
-    return box.fold(position(i, axis), axis).inside;
+    return box.fold(box.unsheared(position.vector(i))[axis], axis).inside;
   });
 }
 

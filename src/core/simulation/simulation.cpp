@@ -1,27 +1,18 @@
 #include "simulation/simulation.hpp"
 
+#include "analysis/body_terms.hpp"
 #include "base/bound.hpp"
 #include "base/error.hpp"
 #include "decomposition/domain_grid.hpp"
 #include "decomposition/migration.hpp"
+#include "simulation/preparation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 namespace doppio {
-namespace {
-
-void check_range_fits(double range, Box const& box) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (box.periodic[axis] && range > box.edges[axis] / 2) {
-      fail(ErrorKind::simulation, "the pair cutoff ", range,
-           " is longer than half the periodic box edge ", box.edges[axis]);
-    }
-  }
-}
-
-}  // namespace
 
 Simulation::Simulation(Communicator ranks, Box const& box, std::shared_ptr<gpu::Context> context)
     : ranks_(std::move(ranks)),
@@ -39,11 +30,6 @@ double Simulation::skin() const {
   return state_.list_settings->skin.value_or(engine_ ? engine_->skin() : 0);
 }
 
-void Simulation::set_pair_potential(int type_a, int type_b, PairPotential const& potential) {
-  if (acts(potential)) check_range_fits(range_of(potential), *state_.box);
-  state_.pair_table.edit().set(type_a, type_b, potential);
-}
-
 void Simulation::unset_pair_potential(int type_a, int type_b, std::size_t kind) {
   state_.pair_table.edit().unset(type_a, type_b, kind);
 }
@@ -53,6 +39,7 @@ void Simulation::clear_pair_potentials() { state_.pair_table.edit().clear(); }
 void Simulation::set_time(double time) {
   check_bound("time", time, Bound::any);
   state_.clock.edit().time = time;
+  align_shear();
 }
 
 void Simulation::set_time_step(double time_step) {
@@ -65,23 +52,16 @@ void Simulation::set_force_cap(double force_cap) {
   state_.dynamics.edit().force_cap = force_cap;
 }
 
-void Simulation::set_steepest_descent(std::optional<SteepestDescent> const& descent) {
-  if (descent) {
-    check_bound("f_max", descent->f_max, Bound::non_negative);
-    check_bound("gamma", descent->gamma, Bound::non_negative);
-    check_bound("max_displacement", descent->max_displacement, Bound::non_negative);
-  }
-  state_.dynamics.edit().descent = descent;
+void Simulation::set_constraints(Constraints constraints, bool keeps_loads) {
+  if (!keeps_loads) state_.loads.assign(constraints.surfaces.size(), {});
+  state_.constraints.edit() = std::move(constraints);
 }
 
-void Simulation::set_langevin(std::optional<Langevin> const& langevin) {
-  if (langevin) {
-    check_bound("kT", langevin->kT, Bound::non_negative);
-    for (int axis = 0; axis < 3; ++axis) {
-      check_bound("gamma", langevin->gamma[axis], Bound::non_negative);
-    }
-  }
-  state_.dynamics.edit().langevin = langevin;
+Load Simulation::load_on(std::size_t surface) const {
+  auto const& [force, normal_force] = state_.loads.at(surface);
+  std::array sums{force.x, force.y, force.z, normal_force};
+  ranks_.sum(sums);
+  return {{sums[0], sums[1], sums[2]}, sums[3]};
 }
 
 void Simulation::set_skin(std::optional<double> skin) {
@@ -98,52 +78,9 @@ void Simulation::set_rank_grid(Vec3i const& shape) {
   state_.list_settings.edit().rank_grid = shape;
 }
 
-void Simulation::check_box(Box const& box) const {
-  for (int axis = 0; axis < 3; ++axis) check_bound("box_l", box.edges[axis], Bound::positive);
-  check_range_fits(PairMatrix(*state_.pair_table).longest_range(), box);
-}
-
-void Simulation::set_box(Box const& box) {
-  check_box(box);
-  Particles& particles = state_.particles;
-  auto const position = particles.write(column::position);
-  auto const image = particles.write(column::image);
-  auto const for_each_unfolded = [&](auto visit) {
-    for (int axis = 0; axis < 3; ++axis) {
-      for (std::size_t i = 0; i < particles.size(); ++i) {
-        visit(i, axis, state_.box->unfold(position(i, axis), image(i, axis), axis));
-      }
-    }
-  };
-  ranks_.fail_together([&] {
-    for_each_unfolded([&](std::size_t i, int axis, double coordinate) {
-      if (box.can_hold(coordinate, axis)) return;
-      fail(ErrorKind::invalid_value, "'box_l' would put particle ", particles.read(column::id)(i),
-           " more than ", limits::boxes_from_origin, " box edges from the origin");
-    });
-  });
-  for_each_unfolded([&](std::size_t i, int axis, double coordinate) {
-    auto const [inside, turns] = box.fold(coordinate, axis);
-    position(i, axis) = inside;
-    image(i, axis) = static_cast<std::int32_t>(turns);
-  });
-  state_.box.edit() = box;
-}
-
-void Simulation::rescale_box(Vec3d const& edges) {
-  check_box({edges, state_.box->periodic});
-  auto const position = state_.particles.write(column::position);
-  for (int axis = 0; axis < 3; ++axis) {
-    double const scale = edges[axis] / state_.box->edges[axis];
-    for (std::size_t i = 0; i < state_.particles.size(); ++i) position(i, axis) *= scale;
-  }
-  state_.box.edit().edges = edges;
-}
-
 std::vector<std::int64_t> Simulation::redistribute() {
   return keeping_forces([&] {
-    FaultLog faults;
-    fold_positions(state_.particles, *state_.box, faults);
+    fold_particles();
     migrate(state_.particles, {*state_.box, state_.list_settings->rank_grid, ranks_.rank()},
             ranks_);
     std::vector<double> counts(ranks_.size());
@@ -162,12 +99,24 @@ void Simulation::deliver_links() {
   }
 }
 
-void Simulation::check_ready_to_run() const {
-  Dynamics const& dynamics = *state_.dynamics;
-  if (dynamics.time_step == 0) fail(ErrorKind::simulation, "'time_step' is not set");
-  if (dynamics.descent && dynamics.langevin) {
-    fail(ErrorKind::simulation, "steepest descent cannot run with a thermostat; turn it off first");
-  }
+int Simulation::prepare_particles() {
+  deliver_links();
+  int const propagation = propagation_in_use(state_.particles, ranks_);
+  create_written_columns(state_, propagation);
+  return propagation;
+}
+
+void Simulation::place_sites(int propagation) {
+  if ((propagation & propagation::site) == 0 || state_.dynamics->site_rule == SiteRule::nothing)
+    return;
+  Engine& engine = this->engine();
+  auto const scope = context_->enter();
+  raise(keeping_forces([&] { return engine.place_sites(); }));
+}
+
+State const& Simulation::settled_state() {
+  place_sites(prepare_particles());
+  return state_;
 }
 
 void Simulation::raise(std::optional<Fault> const& fault) const {
@@ -177,9 +126,9 @@ void Simulation::raise(std::optional<Fault> const& fault) const {
 std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
                              Interrupt const& interrupt) {
   if (steps < 0) fail(ErrorKind::invalid_value, "'steps' must be >= 0, got ", steps);
-  check_ready_to_run();
-  deliver_links();
-  StepPlan const plan(state_);
+  int const propagation = prepare_particles();
+  check_ready_to_run(state_, propagation, ranks_);
+  StepPlan const plan(state_, propagation);
   Engine& engine = this->engine();
   auto const scope = context_->enter();
 
@@ -187,6 +136,7 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
   forces_at_.reset();
   if (state_.dynamics->descent || initial_forces == InitialForces::evaluate ||
       (initial_forces == InitialForces::evaluate_if_stale && stale)) {
+    place_sites(propagation);
     raise(engine.evaluate_forces(plan));
   }
   Progress const progress = engine.advance(plan, steps, interrupt);
@@ -194,16 +144,18 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
                                               : static_cast<double>(progress.steps) /
                                                     static_cast<double>(progress.list_builds);
   raise(progress.fault);
-  if (!progress.converged) forces_at_ = state_.revision();
+  bool const stay_stale = stale && initial_forces == InitialForces::reuse && progress.steps == 0;
+  if (!progress.converged && !stay_stale) forces_at_ = state_.revision();
   return progress.steps;
 }
 
 Measurement Simulation::measure(Quantity quantity) {
-  deliver_links();
+  settled_state();
   Engine& engine = this->engine();
   auto const scope = context_->enter();
   auto [measurement, fault] = keeping_forces([&] { return engine.measure(quantity); });
   raise(fault);
+  raise(add_body_terms(state_, ranks_, measurement));
   if (!std::ranges::all_of(measurement.values(), [](double x) { return std::isfinite(x); })) {
     fail(ErrorKind::simulation, "step ", state_.clock->step, ": the ",
          quantity == Quantity::energy ? "energy" : "pressure",

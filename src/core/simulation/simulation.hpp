@@ -55,18 +55,23 @@ class Simulation final : private gpu::Tenant {
 
   // Replicated.
   ParticleEditor edit_particles() { return {state_, directory_, ranks_}; }
-  /// Refuses a range beyond half a periodic edge: particles interact by the minimum image.
-  void set_pair_potential(int type_a, int type_b, PairPotential const& potential);
+  /// Refuses a range beyond half a periodic edge, unless these types may reach far.
+  void set_pair_potential(int type_a, int type_b, Kept<PairPotential> const& potential);
   void unset_pair_potential(int type_a, int type_b, std::size_t kind);
   void clear_pair_potentials();
   BondTable& edit_bond_table() { return state_.bond_table.edit(); }
   void set_time(double time);
   void set_time_step(double time_step);
   void set_force_cap(double force_cap);
-  /// Empty selects velocity Verlet.
-  void set_steepest_descent(std::optional<SteepestDescent> const& descent);
-  /// Empty switches it off.
-  void set_langevin(std::optional<Langevin> const& langevin);
+  /// For integrators and thermostats. Whether they fit together is checked when a run starts.
+  Dynamics& edit_dynamics() { return state_.dynamics.edit(); }
+  void stop_piston() { state_.piston.momentum = 0; }
+  /// Empty restores a plain box. Both of its axes must be periodic.
+  void set_shear(std::optional<ShearProtocol> const& protocol);
+  /// `keeps_loads` if the surfaces are the same as before, though they may have moved.
+  void set_constraints(Constraints constraints, bool keeps_loads);
+  /// Lets all types, or these, have a range beyond half a periodic edge.
+  void set_far_reaching(bool all, std::vector<int> types);
   /// Empty leaves it to the engine.
   void set_skin(std::optional<double> skin);
   void set_rank_grid(Vec3i const& shape);
@@ -75,7 +80,7 @@ class Simulation final : private gpu::Tenant {
 
   // Collective.
   ParticleReader read_particles() const { return {state_, ranks_}; }
-  /// Keeps the unfolded positions.
+  /// Keeps the unfolded positions, and the shear.
   void set_box(Box const& box);
   /// Scales the positions with the edges.
   void rescale_box(Vec3d const& edges);
@@ -94,6 +99,10 @@ class Simulation final : private gpu::Tenant {
   /// Returns the number of steps taken. A fault becomes a `simulation` error.
   std::int64_t run(std::int64_t steps, InitialForces initial_forces, Interrupt const& interrupt);
   Measurement measure(Quantity quantity);
+  /// Of the last force evaluation, summed over all particles.
+  Load load_on(std::size_t surface) const;
+  /// For one-off analysis: with the links delivered, and the virtual sites in place.
+  State const& settled_state();
 
  private:
   void fetch_from_device() override { state_.particles.fetch_all(); }
@@ -103,7 +112,13 @@ class Simulation final : private gpu::Tenant {
   void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
-  void check_ready_to_run() const;
+  /// A position in another image depends on the shear, so this precedes any change of that.
+  void fold_particles();
+  /// Brings the shear of the box to the present time.
+  void align_shear();
+  /// Collective. Returns the flags of propagation in use.
+  int prepare_particles();
+  void place_sites(int propagation);
   void deliver_links();
   void raise(std::optional<Fault> const& fault) const;
   bool forces_are_current() const { return forces_at_ == state_.revision(); }

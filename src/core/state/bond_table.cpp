@@ -6,13 +6,14 @@
 
 namespace doppio {
 
-void BondTable::set(int id, BondedPotential const& potential) {
+void BondTable::set(int id, Kept<BondedPotential> const& potential) {
   if (id < 0) fail(ErrorKind::invalid_value, "a bond id must be >= 0, got ", id);
+  Entry const entry{id, *potential, static_cast<BondedKind>(partner_count(*potential)), potential};
   auto const place = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
   if (place == entries_.end() || place->id != id) {
-    entries_.insert(place, {id, potential, static_cast<BondedKind>(partner_count(potential))});
+    entries_.insert(place, entry);
   } else if (place->potential.index() == potential.index()) {
-    place->potential = potential;
+    *place = entry;
   } else {
     fail(ErrorKind::invalid_value, "bond ", id, " can only be replaced by one of the same class");
   }
@@ -31,7 +32,8 @@ Index BondTable::search(int id) const {
 double BondTable::longest_range() const {
   double longest = -1;
   for (Entry const& entry : entries_) longest = std::max(longest, range_of(entry.potential));
-  return longest;
+  bool const has_dihedral = std::ranges::count(entries_, BondedKind::dihedral, &Entry::kind) > 0;
+  return has_dihedral ? 2 * longest : longest;
 }
 
 }  // namespace doppio

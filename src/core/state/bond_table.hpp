@@ -3,7 +3,9 @@
 #include "base/limits.hpp"
 #include "physics/potentials.hpp"
 #include "state/bond.hpp"
+#include "state/kept.hpp"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -17,10 +19,11 @@ class BondTable {
     int id;
     BondedPotential potential;
     BondedKind kind;
+    Kept<BondedPotential> owner;  ///< of the samples that `potential` refers to
   };
 
   /// Registers or replaces. Particles may hold that id already, so the kind cannot change.
-  void set(int id, BondedPotential const& potential);
+  void set(int id, Kept<BondedPotential> const& potential);
   /// An absent id is ignored.
   void remove(int id);
   void clear() { entries_.clear(); }
@@ -37,7 +40,11 @@ class BondTable {
     Index const slot = slot_of(bond.id);
     return slot != not_found && entries_[slot].kind == bond.kind() ? slot : not_found;
   }
-  /// -1 if there is no bond potential.
+  template <class Kind> bool has() const {
+    return std::ranges::any_of(
+        entries_, [](Entry const& entry) { return std::holds_alternative<Kind>(entry.potential); });
+  }
+  /// Doubled if there is a dihedral, as scripts expect; -1 if there is no bond potential.
   double longest_range() const;
 
  private:

@@ -29,8 +29,12 @@ struct ColumnInfo {
   Bound bound = Bound::any;
   double highest = std::numeric_limits<double>::max();
   Access access = Access::writable;
-  bool always = false;  ///< else it takes no memory until a particle leaves the initial value
-  bool in_halo = false;
+  bool always = false;   ///< else it takes no memory until a particle leaves the initial value
+  bool in_halo = false;  ///< ghosts have it, or are chosen by it
+  bool dynamic = false;  ///< a step writes it
+  bool is_quaternion = false;  ///< it starts as the identity, and is never zero
+
+  constexpr double initial_at(int axis) const { return is_quaternion && axis == 0 ? 1 : initial; }
 };
 
 inline constexpr std::array column_table{
@@ -47,16 +51,21 @@ inline constexpr std::array column_table{
                .help = "Position, not folded into the box.",
                .width = 3,
                .always = true,
-               .in_halo = true},
+               .in_halo = true,
+               .dynamic = true},
     ColumnInfo{.name = "image_box",
                .help = "Box edges between the folded and the unfolded position.",
                .element = Element::integer,
                .width = 3,
                .access = Access::read_only,
-               .always = true},
-    ColumnInfo{.name = "v", .help = "Velocity.", .width = 3, .always = true},
-    ColumnInfo{
-        .name = "f", .help = "Total force of the last evaluation.", .width = 3, .always = true},
+               .always = true,
+               .dynamic = true},
+    ColumnInfo{.name = "v", .help = "Velocity.", .width = 3, .always = true, .dynamic = true},
+    ColumnInfo{.name = "f",
+               .help = "Total force of the last evaluation.",
+               .width = 3,
+               .always = true,
+               .dynamic = true},
     ColumnInfo{.name = "type",
                .help = "Selects the pair potentials.",
                .element = Element::integer,
@@ -77,6 +86,81 @@ inline constexpr std::array column_table{
                .width = 3,
                .bound = Bound::non_negative,
                .highest = 1},
+    ColumnInfo{
+        .name = "quat",
+        .help =
+            "Orientation, from the frame of the body to that of the lab; the scalar part first.",
+        .width = 4,
+        .dynamic = true,
+        .is_quaternion = true},
+    ColumnInfo{.name = "omega_body",
+               .help = "Angular velocity in the frame of the body.",
+               .width = 3,
+               .dynamic = true},
+    ColumnInfo{.name = "torque_lab",
+               .help = "Total torque of the last evaluation.",
+               .width = 3,
+               .dynamic = true},
+    ColumnInfo{.name = "ext_torque", .help = "Constant external torque.", .width = 3},
+    ColumnInfo{.name = "rotation",
+               .help = "Axes of the body about which it may turn.",
+               .element = Element::flag,
+               .width = 3,
+               .bound = Bound::non_negative,
+               .highest = 1},
+    ColumnInfo{.name = "rinertia",
+               .help = "Principal moments of inertia.",
+               .width = 3,
+               .initial = 1,
+               .bound = Bound::positive},
+    ColumnInfo{.name = "gamma",
+               .help = "Own friction along the axes of the body; if negative, the thermostat's.",
+               .width = 3,
+               .initial = -1},
+    ColumnInfo{.name = "gamma_rot", .help = "The same for rotation.", .width = 3, .initial = -1},
+    ColumnInfo{.name = "propagation",
+               .help = "Flags that choose the equations of motion.",
+               .element = Element::integer,
+               .initial = 1,
+               .bound = Bound::non_negative,
+               .in_halo = true},
+    ColumnInfo{.name = "vs_reference",
+               .help = "The particle that a virtual site follows; -1 for none, which is an error "
+                       "in a run, and -2 for a site that is to stay where it is.",
+               .element = Element::integer,
+               .initial = -1,
+               .in_halo = true},
+    ColumnInfo{.name = "vs_distance", .help = "From that particle."},
+    ColumnInfo{.name = "vs_direction",
+               .help = "Turns that particle's z axis towards the site.",
+               .width = 4,
+               .is_quaternion = true},
+    ColumnInfo{.name = "vs_quat",
+               .help = "Orientation of a virtual site relative to the particle that it follows.",
+               .width = 4,
+               .is_quaternion = true},
+    ColumnInfo{.name = "f_swim", .help = "Force along the director."},
+    ColumnInfo{.name = "v_swim",
+               .help = "Speed along the director, towards which the Langevin friction pulls."},
+    ColumnInfo{.name = "is_engine_force_on_fluid",
+               .help = "Suppresses f_swim.",
+               .element = Element::flag,
+               .bound = Bound::non_negative,
+               .highest = 1},
+    ColumnInfo{.name = "swim_mode",
+               .help = "Only stored: 0 for none, 1 for a pusher, 2 for a puller.",
+               .element = Element::integer,
+               .bound = Bound::non_negative,
+               .highest = 2},
+    ColumnInfo{.name = "dipole_length", .help = "Of a swimmer. Only stored."},
+    ColumnInfo{.name = "lees_edwards_offset",
+               .help = "Sum of the offsets at which it has crossed the sheared boundary.",
+               .dynamic = true},
+    ColumnInfo{.name = "lees_edwards_flag",
+               .help = "-1 if it left through the top in the last step, 1 through the bottom.",
+               .element = Element::integer,
+               .access = Access::read_only,
+               .dynamic = true},
     ColumnInfo{.name = "bond_row",
                .help = "Start and length of the particle's row in the pool of bonds.",
                .element = Element::integer,
@@ -129,6 +213,25 @@ inline constexpr auto molecule = named<std::int32_t>("mol_id");
 inline constexpr auto mass = named<double>("mass");
 inline constexpr auto external_force = named<double>("ext_force");
 inline constexpr auto fixed = named<std::int32_t>("fix");
+inline constexpr auto charge = named<double>("q");
+inline constexpr auto orientation = named<double>("quat");
+inline constexpr auto spin = named<double>("omega_body");
+inline constexpr auto torque = named<double>("torque_lab");
+inline constexpr auto external_torque = named<double>("ext_torque");
+inline constexpr auto rotation = named<std::int32_t>("rotation");
+inline constexpr auto inertia = named<double>("rinertia");
+inline constexpr auto gamma = named<double>("gamma");
+inline constexpr auto gamma_rotation = named<double>("gamma_rot");
+inline constexpr auto propagation = named<std::int32_t>("propagation");
+inline constexpr auto site_reference = named<std::int32_t>("vs_reference");
+inline constexpr auto site_distance = named<double>("vs_distance");
+inline constexpr auto site_direction = named<double>("vs_direction");
+inline constexpr auto site_orientation = named<double>("vs_quat");
+inline constexpr auto swim_force = named<double>("f_swim");
+inline constexpr auto swim_speed = named<double>("v_swim");
+inline constexpr auto pushes_fluid = named<std::int32_t>("is_engine_force_on_fluid");
+inline constexpr auto shear_offset = named<double>("lees_edwards_offset");
+inline constexpr auto shear_flag = named<std::int32_t>("lees_edwards_flag");
 inline constexpr auto bond_row = named<std::int32_t>("bond_row");
 inline constexpr auto exclusion_row = named<std::int32_t>("exclusion_row");
 

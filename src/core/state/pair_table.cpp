@@ -21,7 +21,7 @@ PairTable::Types ordered(int type_a, int type_b) {
 
 }  // namespace
 
-void PairTable::set(int type_a, int type_b, PairPotential const& potential) {
+void PairTable::set(int type_a, int type_b, Kept<PairPotential> const& potential) {
   auto const key = ordered(type_a, type_b);
   if (!entries_.contains(key)) {
     auto const new_types = std::ranges::count_if(
@@ -34,7 +34,7 @@ void PairTable::set(int type_a, int type_b, PairPotential const& potential) {
   }
   auto& potentials = entries_[key];
   auto const place =
-      std::ranges::lower_bound(potentials, potential.index(), {}, &PairPotential::index);
+      std::ranges::lower_bound(potentials, potential.index(), {}, &Kept<PairPotential>::index);
   if (place != potentials.end() && place->index() == potential.index()) {
     *place = potential;
   } else {
@@ -53,7 +53,7 @@ void PairTable::unset(int type_a, int type_b, std::size_t kind) {
   }
 }
 
-std::span<PairPotential const> PairTable::between(int type_a, int type_b) const {
+std::span<Kept<PairPotential> const> PairTable::between(int type_a, int type_b) const {
   auto const entry = entries_.find(ordered(type_a, type_b));
   if (entry == entries_.end()) return {};
   return entry->second;
@@ -62,7 +62,7 @@ std::span<PairPotential const> PairTable::between(int type_a, int type_b) const 
 double PairTable::longest_range() const {
   double longest = -1;
   for (auto const& [types, potentials] : entries_) {
-    for (auto const& potential : potentials) longest = std::max(longest, range_of(potential));
+    for (auto const& potential : potentials) longest = std::max(longest, range_of(*potential));
   }
   return longest;
 }

@@ -83,7 +83,8 @@ void Particles::fill_initial(ColumnId column, std::size_t first) {
   visit_column(column, [&]<class T>(Column<T> typed) {
     auto const values = write(typed);
     for (int axis = 0; axis < typed.info().width; ++axis) {
-      std::fill_n(&values(first, axis), size_ - first, static_cast<T>(typed.info().initial));
+      std::fill_n(&values(first, axis), size_ - first,
+                  static_cast<T>(typed.info().initial_at(axis)));
     }
   });
 }
@@ -156,6 +157,12 @@ void Particles::keep(std::span<Index const> order) {
     }
   });
   size_ = order.size();
+}
+
+void Particles::zero(Column<double> column) {
+  auto const values = write(column);
+  for (int axis = 0; axis < column.info().width; ++axis)
+    std::fill_n(values.component(axis), size_, 0.0);
 }
 
 void Particles::set_bonds(std::size_t i, std::span<Bond const> bonds) {

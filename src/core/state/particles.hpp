@@ -54,6 +54,9 @@ class Particles {
     return {static_cast<T*>(fetch(column.id)), capacity_};
   }
 
+  /// Writes zero for all particles.
+  void zero(Column<double> column);
+
   /// Declares that `source` has written the column. The host fetches it at the next access.
   void written_by(ColumnSource& source, ColumnId column);
   /// Makes the device of `context` current for each fetch, whoever's read sets it off.

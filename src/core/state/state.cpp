@@ -1,10 +1,29 @@
 #include "state/state.hpp"
 
+#include <algorithm>
+
 namespace doppio {
+
+bool ListSettings::may_reach_far(int type_a, int type_b) const {
+  return all_reach_far || std::ranges::any_of(far_reaching_types, [&](int type) {
+           return type == type_a || type == type_b;
+         });
+}
+
+double ListSettings::bounded_range(PairTable const& table) const {
+  double longest = 0;
+  for (auto const& [types, potentials] : table.entries()) {
+    if (may_reach_far(types.first, types.second)) continue;
+    for (auto const& potential : potentials) {
+      if (acts(*potential)) longest = std::max(longest, range_of(*potential));
+    }
+  }
+  return longest;
+}
 
 Revision State::revision() const {
   return box.revision() + particles.revision() + pair_table.revision() + bond_table.revision() +
-         dynamics.revision() + list_settings.revision() + clock.revision();
+         dynamics.revision() + list_settings.revision() + clock.revision() + constraints.revision();
 }
 
 Revision State::structure_revision() const {

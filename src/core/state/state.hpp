@@ -3,48 +3,30 @@
 #include "base/box.hpp"
 #include "base/tracked.hpp"
 #include "base/vector.hpp"
-#include "physics/motion.hpp"
 #include "state/bond_table.hpp"
+#include "state/constraints.hpp"
+#include "state/dynamics.hpp"
 #include "state/pair_table.hpp"
 #include "state/particles.hpp"
+#include "state/propagation.hpp"
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace doppio {
-
-struct Langevin {
-  double kT = 0;
-  Vec3d gamma;
-  std::uint64_t seed = 0;
-};
-
-/// How the particles move.
-struct Dynamics {
-  double time_step = 0;                    ///< zero until it is set
-  double force_cap = 0;                    ///< off unless positive
-  std::optional<SteepestDescent> descent;  ///< if empty, velocity Verlet
-  std::optional<Langevin> langevin;
-};
 
 /// Choices that affect speed and rounding, and no result beyond that.
 struct ListSettings {
   std::optional<double> skin;  ///< if empty, the engine chooses
   Vec3i rank_grid{1, 1, 1};
-};
+  /// A pair potential may reach beyond half a periodic edge if all types may, or one of its two.
+  bool all_reach_far = false;
+  std::vector<int> far_reaching_types;
 
-struct Clock {
-  double time = 0;
-  std::uint64_t step = 0;
-  /// Steps taken with the thermostat on. It is never reset, so noise does not replay.
-  std::uint64_t langevin_counter = 0;
-
-  /// Called between the move and the forces of each step.
-  void tick(Dynamics const& dynamics) {
-    time += dynamics.time_step;
-    ++step;
-    if (dynamics.langevin) ++langevin_counter;
-  }
+  bool may_reach_far(int type_a, int type_b) const;
+  /// The longest range of the potentials that may not.
+  double bounded_range(PairTable const& table) const;
 };
 
 /// All that one rank knows of a simulation. Apart from the particles it is the same on every rank.
@@ -56,6 +38,10 @@ struct State {
   Tracked<Dynamics> dynamics;
   Tracked<ListSettings> list_settings;
   Tracked<Clock> clock;
+  Tracked<Constraints> constraints;
+  PistonState piston;
+  /// By surface, from this rank's particles in the last force evaluation.
+  std::vector<Load> loads;
 
   /// Of everything.
   Revision revision() const;

@@ -19,6 +19,12 @@ def reject_attribute(owner: object, name: str) -> NoReturn:
     raise AttributeError(f"{type(owner).__name__} has no attribute '{name}'{hint}", name=name)
 
 
+def reject_module_attribute(module: str, name: str, known: Collection[str]) -> NoReturn:
+    """For a module's `__getattr__`, which also tells type checkers of names they cannot see."""
+    hint = _bridge.spelling_hint(name, known)
+    raise AttributeError(f"module '{module}' has no attribute '{name}'{hint}", name=name)
+
+
 def reject_write(name: str) -> NoReturn:
     raise RuntimeError(f"{name} is read-only")
 
@@ -70,7 +76,9 @@ class ScriptObject(_bridge.Handle):
             setattr(cls, f"_{name}" if name in private or name in vars(cls) else name, member)
 
         construct = _function(constructor, constructor.entry.construct)
-        setattr(cls, "_construct" if "__init__" in vars(cls) else "__init__", construct)
+        setattr(
+            cls, "_construct" if "__init__" in (*vars(cls), *private) else "__init__", construct
+        )
         for parameter in cls._table.parameters:
             install(parameter.field.name, _property(parameter))
         for method in cls._table.methods:
@@ -99,6 +107,18 @@ class ScriptObject(_bridge.Handle):
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
+
+
+class WritableObject(ScriptObject):
+    """One whose parameters are independent of each other, and may all be written."""
+
+    __slots__ = ()
+
+    def set_params(self, **parameters: object) -> None:
+        """Sets the parameters that it is given: all of them, or none if one is bad."""
+        checked = type(self)(**self.get_params() | parameters)
+        for name in parameters:
+            setattr(self, name, getattr(checked, name))
 
 
 Base = TypeVar("Base", bound=ScriptObject)

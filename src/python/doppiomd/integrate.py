@@ -4,7 +4,15 @@ from typing import Any
 
 from doppiomd._objects import ScriptObject
 
-__all__ = ["Integrator", "IntegratorHandle", "SteepestDescent", "VelocityVerlet"]
+__all__ = [
+    "BrownianDynamics",
+    "Integrator",
+    "IntegratorHandle",
+    "SteepestDescent",
+    "SymplecticEuler",
+    "VelocityVerlet",
+    "VelocityVerletIsotropicNPT",
+]
 
 
 class Integrator(ScriptObject):
@@ -18,6 +26,18 @@ class VelocityVerlet(Integrator, table="VelocityVerlet"):
 
 
 class SteepestDescent(Integrator, table="SteepestDescent"):
+    __slots__ = ()
+
+
+class BrownianDynamics(Integrator, table="BrownianDynamics"):
+    __slots__ = ()
+
+
+class SymplecticEuler(Integrator, table="SymplecticEuler"):
+    __slots__ = ()
+
+
+class VelocityVerletIsotropicNPT(Integrator, table="VelocityVerletIsotropicNPT"):
     __slots__ = ()
 
 
@@ -38,6 +58,18 @@ class IntegratorHandle(ScriptObject, table="IntegratorHandle"):
     def set_steepest_descent(self, *arguments: float, **keywords: float) -> None:
         """Minimise the energy instead of integrating; the arguments are SteepestDescent's."""
         self.integrator = SteepestDescent(*arguments, **keywords)
+
+    def set_brownian_dynamics(self) -> None:
+        """Integrate overdamped motion, which needs `thermostat.set_brownian`."""
+        self.integrator = BrownianDynamics()
+
+    def set_isotropic_npt(self, *arguments: object, **keywords: object) -> None:
+        """Integrate at constant pressure; the arguments are VelocityVerletIsotropicNPT's."""
+        self.integrator = VelocityVerletIsotropicNPT(*arguments, **keywords)
+
+    def set_symplectic_euler(self) -> None:
+        """Integrate with one kick and one drift per step."""
+        self.integrator = SymplecticEuler()
 
     def get_state(self) -> dict[str, Any]:
         """All parameters, by name."""

@@ -3,8 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from doppiomd._bridge import spelling_hint
-from doppiomd._objects import ScriptObject, make_family, reject_attribute, reject_write
+from doppiomd._objects import (
+    ScriptObject,
+    make_family,
+    reject_attribute,
+    reject_module_attribute,
+    reject_write,
+)
 
 
 class NonBondedInteraction(ScriptObject):
@@ -44,9 +49,7 @@ __all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
 
 
 def __getattr__(name: str) -> Any:
-    """Also tells type checkers that the module has more names than they can see."""
-    hint = spelling_hint(name, __all__)
-    raise AttributeError(f"module '{__name__}' has no attribute '{name}'{hint}", name=name)
+    reject_module_attribute(__name__, name, __all__)
 
 
 class NonBondedInteractionHandle:

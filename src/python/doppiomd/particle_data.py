@@ -1,7 +1,8 @@
 """The particles of a System: the list of all, handles for one, and slices for many."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject
-from doppiomd._particles import calls
+from doppiomd._particles import calls, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.slice import ParticleSlice
 
@@ -19,6 +20,7 @@ _PRIVATE = [
     *("update", "remove", "ids", "size", "delete_bonds", "add_exclusions", "delete_exclusions"),
     *(reader.name for reader in calls.READERS.values()),
 ]
+_PLAIN_KEYWORDS = calls.COLUMNS | {"id"}
 
 
 def _matches(values: Any, wanted: object) -> Any:
@@ -45,10 +47,10 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
             if not isinstance(properties, Mapping):
                 raise ArgumentError("add() takes keywords, or one dict of them")
             keywords = {**properties, **keywords}
-        if calls.has_topology(keywords):
+        if not keywords.keys() <= _PLAIN_KEYWORDS:
             shape = np.shape(keywords.get("pos", ()))
             count = shape[0] if len(shape) == 2 else None
-            keywords = calls.with_topology_per_particle(keywords, count)
+            keywords = calls.translated(keywords, count, None)
         ids = calls.add(self, (), keywords)
         return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
 
@@ -72,8 +74,8 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
             raise ArgumentError("select() needs a function or at least one property")
         chosen = self.all()
         for name, wanted in properties.items():
-            if name != "id" and name not in calls.READERS:
-                hint = spelling_hint(name, ["id", *calls.READERS])
+            if name not in calls.PROPERTIES:
+                hint = spelling_hint(name, sorted(calls.PROPERTIES))
                 raise ArgumentError(f"particles have no property '{name}'{hint}")
             chosen = ParticleSlice(self, chosen.id[_matches(getattr(chosen, name), wanted)])
         if condition is None:
@@ -84,6 +86,15 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
     def pairs(self) -> Iterator[tuple[ParticleHandle, ParticleHandle]]:
         """All pairs of particles, the lower id first."""
         return itertools.combinations(self, 2)
+
+    def writevtk(self, fname: str | os.PathLike[str], types: str | Sequence[int] = "all") -> None:
+        """Writes folded positions and velocities as a legacy VTK file, of all or of some types."""
+        chosen = self.all()
+        if not isinstance(types, str):
+            chosen = ParticleSlice(self, chosen.id[np.isin(chosen.type, np.asarray(types))])
+        elif types != "all":
+            raise ValueError(f"types must be 'all' or a list, not '{types}'")
+        vtk.write(fname, chosen)
 
     def __len__(self) -> int:
         return int(self._size())

@@ -5,44 +5,56 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd import _live_systems, _quaternions
+from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject
+from doppiomd._particles import derived
 from doppiomd.analyze import Analysis
 from doppiomd.cell_system import CellSystem
+from doppiomd.constraints import Constraints
 from doppiomd.cuda_init import CudaInitHandle
+from doppiomd.galilei import ComFixed, GalileiTransform
 from doppiomd.gpu import Context
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.interactions import BondedInteractions, NonBondedInteractions
+from doppiomd.lees_edwards import LeesEdwards
 from doppiomd.offload import Offload
 from doppiomd.particle_data import ParticleHandle, ParticleList
 from doppiomd.thermostat import Thermostat
+from doppiomd.virtual_sites import VirtualSitesOff, VirtualSitesRelative
 
 __all__ = ["System"]
 
+# In the order in which they are made.
 _MEMBERS = {
     "analysis": Analysis,
     "bonded_inter": BondedInteractions,
-    "cell_system": CellSystem,
+    "comfixed": ComFixed,
+    "constraints": Constraints,
+    "galilei": GalileiTransform,
     "integrator": IntegratorHandle,
+    "lees_edwards": LeesEdwards,
     "non_bonded_inter": NonBondedInteractions,
     "offload": Offload,
     "part": ParticleList,
     "thermostat": Thermostat,
+    "cell_system": CellSystem,
 }
 
 
-def _position(point: ParticleHandle | npt.ArrayLike) -> npt.ArrayLike:
-    return point.pos_folded if isinstance(point, ParticleHandle) else point
-
-
 class System(ScriptObject, table="System"):
-    __slots__ = (*_MEMBERS, "context", "cuda_init_handle")
+    __slots__ = (*_MEMBERS, "context", "cuda_init_handle", "_virtual_sites")
 
     analysis: Analysis
     bonded_inter: BondedInteractions
     cell_system: CellSystem
+    comfixed: ComFixed
+    constraints: Constraints
     context: Context
     cuda_init_handle: CudaInitHandle
+    galilei: GalileiTransform
     integrator: IntegratorHandle
+    lees_edwards: LeesEdwards
     non_bonded_inter: NonBondedInteractions
     offload: Offload
     part: ParticleList
@@ -55,12 +67,35 @@ class System(ScriptObject, table="System"):
         object.__setattr__(self, "cuda_init_handle", CudaInitHandle(self.context))
         for name, member in _MEMBERS.items():
             object.__setattr__(self, name, member(self))
+        self.virtual_sites = VirtualSitesRelative(have_quaternion=True)
+        _live_systems.enrol(self)
+
+    @property
+    def virtual_sites(self) -> VirtualSitesOff:
+        """How virtual sites follow their references."""
+        return self._virtual_sites
+
+    @virtual_sites.setter
+    def virtual_sites(self, scheme: VirtualSitesOff) -> None:
+        if not isinstance(scheme, VirtualSitesOff):
+            raise ArgumentError("virtual_sites must be a VirtualSitesOff or a VirtualSitesRelative")
+        self._virtual_sites = scheme
+        scheme._serve(self)
 
     def distance_vec(
         self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike
     ) -> npt.NDArray[np.float64]:
         """The shortest vector from `p1` to an image of `p2`. Each is a particle or a position."""
-        return np.asarray(self._distance_vec(_position(p1), _position(p2)))
+        return np.asarray(self.part._distance_vec(self._place(p1), self._place(p2)))
+
+    def _place(self, point: ParticleHandle | npt.ArrayLike) -> npt.ArrayLike:
+        if isinstance(point, ParticleHandle):
+            return point.pos_folded
+        if self.lees_edwards.protocol is None or np.shape(point) != (3,):
+            return point
+        # A particle's `pos` has taken up the offsets of its crossings already.
+        vector = np.asarray(point, float)
+        return np.where(self.periodicity, vector % self.box_l, vector)
 
     def distance(
         self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike
@@ -71,8 +106,24 @@ class System(ScriptObject, table="System"):
     def velocity_difference(
         self, p1: ParticleHandle, p2: ParticleHandle
     ) -> npt.NDArray[np.float64]:
-        """The velocity of `p2` relative to `p1`."""
-        return np.asarray(p2.v - p1.v)
+        """The velocity of `p2` relative to `p1`; under shear, of its nearest image."""
+        return np.asarray(self._velocity_difference(p1.pos_folded, p1.v, p2.pos_folded, p2.v))
+
+    def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
+        """Turns folded positions and orientations by `alpha` about the centre of mass.
+
+        The axis has the azimuth `phi` and the polar angle `theta`. Velocities stay as they are.
+        """
+        particles = self.part.all()
+        masses = particles.mass * ~particles.virtual
+        if not masses.any():
+            return
+        folded = particles.pos_folded
+        centre = np.average(folded, axis=0, weights=masses)
+        axis = [np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)]
+        quat = derived.turned(particles._read, axis, alpha)
+        arms = _quaternions.to_lab(_quaternions.turn(axis, alpha), folded - centre)
+        particles.update({"pos": centre + arms + particles.image_box * self.box_l, "quat": quat})
 
     def auto_exclusions(self, distance: int) -> None:
         """The same as `part.auto_exclusions`."""

@@ -1,4 +1,5 @@
 #include "analysis/minimum_distance.hpp"
+#include "analysis/pair_queries.hpp"
 #include "base/error.hpp"
 #include "script_interface/classes/particle_ids.hpp"
 #include "script_interface/classes/registry.hpp"
@@ -45,12 +46,18 @@ class Analysis final : public SystemPart {
     if (first.has_value() != second.has_value()) {
       fail(ErrorKind::invalid_value, "min_dist() takes both p1 and p2, or neither");
     }
-    return minimum_distance(state(), simulation().ranks(), first, second);
+    return minimum_distance(system().current().settled_state(), simulation().ranks(), first,
+                            second);
+  }
+
+  Array friction_stress() const {
+    return Array::copy_of<double>(
+        dpd_stress(system().current().settled_state(), simulation().ranks()), {3, 3});
   }
 
  private:
   Terms measure(Quantity quantity) const {
-    return {simulation().measure(quantity), *state().bond_table};
+    return {system().current().measure(quantity), *state().bond_table};
   }
 
   /// `values` has a row for each term.
@@ -105,6 +112,9 @@ void add_analyze_classes(Registry& registry) {
                Dispatch::collective,
                {key}},
               &Analysis::pressure_tensor)
+      .method({"dpd_stress", "The stress tensor of the friction of DPD, without its noise.",
+               Dispatch::collective},
+              &Analysis::friction_stress)
       .method({"min_dist",
                "The shortest distance between two particles; infinite if there are not two.",
                Dispatch::collective,

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace doppio::script {
@@ -14,9 +15,9 @@ namespace doppio::script {
 /// A bond as the script holds it. It belongs to no System, and may be registered with several.
 class BondObject final : public Object {
  public:
-  explicit BondObject(BondedPotential const& formula) : potential(formula) {}
+  explicit BondObject(Kept<BondedPotential> formula) : potential(std::move(formula)) {}
 
-  BondedPotential const potential;
+  Kept<BondedPotential> const potential;
   std::atomic<int> latest_id = -1;  ///< under which it was last registered
 };
 

@@ -14,14 +14,26 @@ class BondedInteractions final : public SystemPart {
  public:
   using SystemPart::SystemPart;
 
-  int add(std::shared_ptr<BondObject> const& bond) { return system().bonds.add(table(), bond); }
+  int add(std::shared_ptr<BondObject> const& bond) {
+    int const id = system().bonds.add(table(), bond);
+    take_seed(*bond);
+    return id;
+  }
   void set(int id, std::shared_ptr<BondObject> const& bond) {
     system().bonds.set(table(), id, bond);
+    take_seed(*bond);
   }
   void remove(int id) { system().bonds.remove(table(), id); }
   void clear() { system().bonds.clear(table()); }
 
  private:
+  void take_seed(BondObject const& bond) const {
+    auto const* const thermalized = std::get_if<ThermalizedBond>(&*bond.potential);
+    if (thermalized == nullptr || thermalized->seed < 0) return;
+    simulation().edit_dynamics().bond_seed = system().last_thermostats.bond_seed =
+        thermalized->seed;
+  }
+
   BondTable& table() { return simulation().edit_bond_table(); }
 };
 
@@ -33,7 +45,7 @@ void add_bond_class(Registry& registry, Formula<BondedPotential> const& formula)
   for (auto const* entries : {&formula.parameters, &formula.derived}) {
     for (auto const& entry : *entries) {
       builder.read_only_untyped(entry.field, [get = entry.get](Object* self, auto&&...) -> Value {
-        return get(static_cast<BondObject&>(*self).potential);
+        return get(*static_cast<BondObject&>(*self).potential);
       });
     }
   }

@@ -1,13 +1,25 @@
+#include "analysis/pair_queries.hpp"
+#include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
 namespace doppio::script {
 namespace {
+
+enum class Decomposition : std::uint8_t { regular, n_square, hybrid };
+constexpr Choices<Decomposition, 3> decompositions{
+    "decomposition_type",
+    {{{"regular_decomposition", Decomposition::regular},
+      {"n_square", Decomposition::n_square},
+      {"hybrid_decomposition", Decomposition::hybrid}}}};
 
 class CellSystem final : public SystemPart {
  public:
@@ -26,20 +38,132 @@ class CellSystem final : public SystemPart {
     return List(counts.begin(), counts.end());
   }
 
+  void choose(Decomposition kind, bool use_lists, std::vector<int> types = {}) {
+    simulation().set_far_reaching(kind == Decomposition::n_square, std::move(types));
+    decomposition = kind;
+    use_verlet_lists = use_lists;
+    cutoff_regular.reset();
+    connected_axes.reset();
+  }
+
+  void set_regular(bool use_lists, std::optional<std::string> const& boundary,
+                   std::optional<std::string> const& direction) {
+    std::optional<std::array<int, 2>> axes;
+    if (boundary || direction)
+      axes = {axis_names("boundary").parse(boundary.value_or("")),
+              axis_names("direction").parse(direction.value_or(""))};
+    if (axes && (*axes)[0] == (*axes)[1])
+      fail(ErrorKind::invalid_value, "boundary and direction must be different axes");
+    choose(Decomposition::regular, use_lists);
+    connected_axes = axes;
+  }
+
+  void set_hybrid(double cutoff, std::vector<int> types, bool use_lists) {
+    choose(Decomposition::hybrid, use_lists, std::move(types));
+    cutoff_regular = cutoff;
+  }
+
+  Array pairs(double distance, std::optional<std::vector<int>> const& types) const {
+    auto const found =
+        pairs_within(system().current().settled_state(), simulation().ranks(), distance, types);
+    Array rows(Dtype::integer, {found.size(), 2});
+    std::ranges::copy(found | std::views::join, rows.writable<std::int64_t>().begin());
+    return rows;
+  }
+
+  std::vector<int> near(Vec3d const& centre, double distance) const {
+    return particles_within(system().current().settled_state(), simulation().ranks(), centre,
+                            distance);
+  }
+
+  void check_reach(double distance) const {
+    double const reach = state().box->unique_range();
+    if (decomposition == Decomposition::n_square || distance <= reach) return;
+    fail(ErrorKind::invalid_value, "distance must be at most half a periodic edge, ", reach,
+         ", not ", distance, "; set_n_square() lifts this limit");
+  }
+
+  Decomposition decomposition = Decomposition::regular;
   bool use_verlet_lists = true;
+  std::optional<double> cutoff_regular;
+  std::optional<std::array<int, 2>> connected_axes;
 };
+
+using Self = CellSystem;
+
+Field const use_lists{
+    "use_verlet_lists", "Only stored: the engines always keep lists, which are exact.", {}, true};
+
+void add_decompositions(ClassBuilder<Self>& builder) {
+  builder
+      .read_only({"decomposition_type", "Which of the three methods named set_ was called last."},
+                 [](Self& self) { return decompositions.name_of(self.decomposition); })
+      .read_only({"cutoff_regular", "Of a hybrid decomposition; else None."},
+                 [](Self& self) { return self.cutoff_regular; })
+      .read_only({"n_square_types", "Of a hybrid decomposition; else None."},
+                 [](Self& self) {
+                   auto const& types = self.state().list_settings->far_reaching_types;
+                   return self.decomposition == Decomposition::hybrid
+                              ? List(types.begin(), types.end())
+                              : Value();
+                 })
+      .read_only({"fully_connected_boundary", "Its two axes, if they have been given; else None."},
+                 [](Self& self) { return self.connected_axes; })
+      .method({"set_regular_decomposition",
+               "The default. No pair potential may reach beyond half a periodic edge.",
+               Dispatch::replicated,
+               {use_lists,
+                {"boundary", "Only stored: a sheared boundary needs no special cells."},
+                {"direction", "Only stored."}}},
+              &Self::set_regular)
+      .method({"set_n_square",
+               "Lets every pair potential have any range. Two particles interact by their minimum "
+               "image.",
+               Dispatch::replicated,
+               {use_lists}},
+              [](Self& self, bool use) { self.choose(Decomposition::n_square, use); })
+      .method({"set_hybrid_decomposition",
+               "Lets the pair potentials of some types have any range.",
+               Dispatch::replicated,
+               {{"cutoff_regular", "Only stored: the engines find the range of the other types.",
+                 non_negative},
+                {"n_square_types", "Those types.", type_range, List()},
+                use_lists}},
+              &Self::set_hybrid);
+}
+
+void add_queries(ClassBuilder<Self>& builder) {
+  Field const distance{"distance", "Closer than this.", non_negative};
+  builder
+      .read_only({"_box_l", "The edges of the box."},
+                 [](Self& self) { return self.state().box->edges; })
+      .read_only({"_unique_range", "Half the shortest periodic edge."},
+                 [](Self& self) { return self.state().box->unique_range(); })
+      .method({"check_reach",
+               "Raises if the decomposition does not reach that far.",
+               Dispatch::root,
+               {distance}},
+              &Self::check_reach)
+      .method({"pairs",
+               "A row of two ids for each pair.",
+               Dispatch::collective,
+               {distance, {"types", "That both must be among.", type_range}}},
+              &Self::pairs)
+      .method({"near",
+               "The ids of the particles around a point.",
+               Dispatch::collective,
+               {{"centre", "The point."}, distance}},
+              &Self::near);
+}
 
 }  // namespace
 
 void add_cell_system_classes(Registry& registry) {
-  using Self = CellSystem;
-  Field const use_lists{
-      "use_verlet_lists", "Only stored: the engines always keep lists, which are exact.", {}, true};
-  auto const set_use_lists = [](Self& self, bool use) { self.use_verlet_lists = use; };
-
   auto builder = part_class<Self>(
       registry, "CellSystem", "How the box is split among ranks, and how neighbours are found.");
   add_range_parameters(builder);
+  add_decompositions(builder);
+  add_queries(builder);
   builder
       .parameter(
           {"skin",
@@ -53,20 +177,14 @@ void add_cell_system_classes(Registry& registry) {
           [](Self& self) { return self.state().list_settings->rank_grid; },
           [](Self& self, Vec3i const& grid) { self.simulation().set_rank_grid(grid); })
       .parameter(
-          use_lists, [](Self& self) { return self.use_verlet_lists; }, set_use_lists)
+          use_lists, [](Self& self) { return self.use_verlet_lists; },
+          [](Self& self, bool use) { self.use_verlet_lists = use; })
       .read_only({"n_nodes", "The number of ranks."},
                  [](Self& self) { return self.simulation().ranks().size(); })
-      .read_only({"decomposition_type", "How particles are assigned to ranks."},
-                 [](Self&) { return std::string("regular_decomposition"); })
       .read_only({"interaction_range", "The longest range plus the skin; -1 if nothing has one."},
                  &Self::interaction_range)
       .read_only({"verlet_reuse", "The mean number of steps per list build in the last run."},
                  [](Self& self) { return self.simulation().steps_per_list(); })
-      .method({"set_regular_decomposition",
-               "Gives each rank one brick of the box, which is the default.",
-               Dispatch::replicated,
-               {use_lists}},
-              set_use_lists)
       .method(
           {"resort",
            "Hands each particle to the rank that owns its position; returns the counts by rank.",

@@ -33,4 +33,8 @@ template <class T, std::size_t N> struct Choices {
   }
 };
 
+constexpr Choices<int, 3> axis_names(std::string_view parameter) {
+  return {parameter, {{{"x", 0}, {"y", 1}, {"z", 2}}}};
+}
+
 }  // namespace doppio::script

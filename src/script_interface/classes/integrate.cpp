@@ -1,11 +1,14 @@
 #include "base/error.hpp"
+#include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace doppio::script {
 namespace {
@@ -13,11 +16,9 @@ namespace {
 /// An integration scheme with its parameters. It belongs to no System.
 class Scheme final : public Object {
  public:
-  Scheme() = default;
-  Scheme(double f_max, double gamma, double max_displacement)
-      : descent(SteepestDescent{f_max, gamma, max_displacement}) {}
+  explicit Scheme(Dynamics chosen) : choice(std::move(chosen)) {}
 
-  std::optional<SteepestDescent> const descent;  ///< empty for velocity Verlet
+  Dynamics const choice;  ///< only the part that selects the scheme
 };
 
 class IntegratorHandle final : public SystemPart {
@@ -29,7 +30,12 @@ class IntegratorHandle final : public SystemPart {
 
   std::shared_ptr<Scheme> scheme() const { return scheme_; }
   void set_scheme(std::shared_ptr<Scheme> scheme) {
-    simulation().set_steepest_descent(scheme->descent);
+    Dynamics& dynamics = simulation().edit_dynamics();
+    dynamics.descent = scheme->choice.descent;
+    dynamics.barostat = scheme->choice.barostat;
+    dynamics.is_overdamped = scheme->choice.is_overdamped;
+    dynamics.is_single_stage = scheme->choice.is_single_stage;
+    simulation().stop_piston();
     scheme_ = std::move(scheme);
   }
 
@@ -41,32 +47,95 @@ class IntegratorHandle final : public SystemPart {
     InitialForces forces = InitialForces::evaluate_if_stale;
     if (recalc_forces) forces = InitialForces::evaluate;
     if (reuse_forces) forces = InitialForces::reuse;
-    std::int64_t const taken = simulation().run(steps, forces, context.interrupted);
-    return scheme_->descent ? std::optional(taken) : std::nullopt;
+    std::int64_t const taken = system().current().run(steps, forces, context.interrupted);
+    return scheme_->choice.descent ? std::optional(taken) : std::nullopt;
   }
 
  private:
   std::shared_ptr<Scheme> scheme_;
 };
 
-template <double SteepestDescent::* member> double descent_parameter(Scheme& scheme) {
-  return scheme.descent.value_or(SteepestDescent{}).*member;
+/// `choose(arguments...)` returns the Scheme's choice.
+template <class... Arguments>
+ClassBuilder<Scheme> scheme_class(Registry& registry, char const* name, char const* help,
+                                  std::vector<Field> fields, Dynamics (*choose)(Arguments...)) {
+  using Passed = detail::ScriptArguments<Arguments...>;
+  Passed::declare(fields);
+  ClassBuilder<Scheme> builder(registry, {name, "integrator", help});
+  builder.constructor(std::move(fields), [choose](Object*, List const& values, Context const&) {
+    return Passed::call(
+        [&](Arguments... arguments) { return std::make_shared<Scheme>(choose(arguments...)); },
+        values);
+  });
+  return builder;
 }
 
-void add_schemes(Registry& registry) {
-  ClassBuilder<Scheme>(registry, {"VelocityVerlet", "integrator", "The velocity Verlet scheme."})
-      .constructor<>({});
+template <double SteepestDescent::* member> double descent_parameter(Scheme& scheme) {
+  return scheme.choice.descent.value_or(SteepestDescent{}).*member;
+}
 
+void add_descent(Registry& registry) {
   Range const range{.lowest = 0, .refusal = ErrorKind::invalid_argument};
   Field const f_max{"f_max", "A run ends once all forces are below this.", range};
   Field const gamma{"gamma", "The displacement per force.", range};
   Field const longest{"max_displacement", "The longest move of a coordinate in a step.", range};
-  ClassBuilder<Scheme>(registry,
-                       {"SteepestDescent", "integrator", "Moves each particle along its force."})
-      .constructor<double, double, double>({f_max, gamma, longest})
+  scheme_class(
+      registry, "SteepestDescent", "Moves each particle along its force.", {f_max, gamma, longest},
+      +[](double f_max, double gamma, double longest) {
+        return Dynamics{.descent = SteepestDescent{f_max, gamma, longest}};
+      })
       .read_only(f_max, &descent_parameter<&SteepestDescent::f_max>)
       .read_only(gamma, &descent_parameter<&SteepestDescent::gamma>)
       .read_only(longest, &descent_parameter<&SteepestDescent::max_displacement>);
+}
+
+constexpr Choices<bool, 2> barostats{"barostat", {{{"Andersen", false}, {"MTK", true}}}};
+
+Dynamics choose_barostat(double pressure, double piston, Vec3<bool> coupled, bool cubic_box,
+                         std::string const& name) {
+  if (coupled == Vec3<bool>())
+    fail(ErrorKind::invalid_argument, "direction must be true for at least one axis");
+  return {.barostat = Barostat{pressure, piston, coupled, cubic_box, barostats.parse(name)}};
+}
+
+Barostat barostat_of(Scheme const& scheme) { return scheme.choice.barostat.value_or(Barostat()); }
+
+void add_barostat(Registry& registry) {
+  constexpr ErrorKind refusal = ErrorKind::invalid_argument;
+  Field const pressure{"ext_pressure", "The pressure to hold.", {.lowest = 0, .refusal = refusal}};
+  Field const piston{
+      "piston", "The mass of the piston.", {.lowest = positive.lowest, .refusal = refusal}};
+  Field const direction{
+      "direction", "The axes whose edges scale, all by one factor.", {}, List{true, true, true}};
+  Field const cubic{
+      "cubic_box", "Whether the other edges take the length of the last that scales.", {}, false};
+  Field const kind{"barostat",
+                   "'Andersen' for a piston that moves the volume, or 'MTK' for one that moves the "
+                   "logarithm of an edge.",
+                   {},
+                   "Andersen"};
+  scheme_class(registry, "VelocityVerletIsotropicNPT",
+               "Velocity Verlet at constant pressure. It needs thermostat.set_npt().",
+               {pressure, piston, direction, cubic, kind}, &choose_barostat)
+      .read_only(pressure, [](Scheme& self) { return barostat_of(self).pressure; })
+      .read_only(piston, [](Scheme& self) { return barostat_of(self).piston_mass; })
+      .read_only(direction, [](Scheme& self) { return barostat_of(self).coupled; })
+      .read_only(cubic, [](Scheme& self) { return barostat_of(self).cubic_box; })
+      .read_only(kind,
+                 [](Scheme& self) { return barostats.name_of(barostat_of(self).moves_strain); });
+}
+
+void add_schemes(Registry& registry) {
+  scheme_class(
+      registry, "VelocityVerlet", "The velocity Verlet scheme.", {}, +[] { return Dynamics(); });
+  scheme_class(
+      registry, "SymplecticEuler", "A whole kick, then the drift. It is of first order.", {},
+      +[] { return Dynamics{.is_single_stage = true}; });
+  scheme_class(
+      registry, "BrownianDynamics", "Overdamped motion. It needs thermostat.set_brownian().", {},
+      +[] { return Dynamics{.is_overdamped = true}; });
+  add_descent(registry);
+  add_barostat(registry);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ class PlacedPart : public SystemPart {
     if (!on_device()) return;
     for (Value const& term : terms) {
       BondObject const& bond = *system().bonds.at(system().bonds.id_of(term));
-      if (part_of(static_cast<BondedKind>(partner_count(bond.potential))) != part_) {
+      if (part_of(static_cast<BondedKind>(partner_count(*bond.potential))) != part_) {
         fail(ErrorKind::invalid_value, bond.class_info().name, " is not among the ",
              name_of(part_));
       }

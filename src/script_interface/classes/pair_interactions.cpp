@@ -29,13 +29,14 @@ class PairInteraction final : public SystemPart {
   /// Null if it is not set.
   PairPotential const* find(PairFormula const& formula) {
     auto const all = state().pair_table->between(type_a_, type_b_);
-    auto const found = std::ranges::find(all, formula.defaults.index(), &PairPotential::index);
-    return found == all.end() ? nullptr : &*found;
+    auto const found =
+        std::ranges::find(all, formula.defaults.index(), &Kept<PairPotential>::index);
+    return found == all.end() ? nullptr : &**found;
   }
 
   /// A complete set of values starts from the defaults, as in ESPResSo 4.3. An incomplete one
   /// changes the potential that is there, as in 4.2.
-  void set(PairFormula const& formula, List const& values) {
+  void set(PairFormula const& formula, List values) {
     PairPotential const* start = &formula.defaults;
     for (std::size_t index = 0; index < values.size(); ++index) {
       Field const& field = formula.parameters[index].field;
@@ -44,6 +45,10 @@ class PairInteraction final : public SystemPart {
       if (start == nullptr) {
         fail(ErrorKind::invalid_argument, "set_params() needs the argument '", field.name, "'");
       }
+    }
+    for (std::size_t index = 0; start == &formula.defaults && index < values.size(); ++index) {
+      if (values[index].is_none())
+        values[index] = formula.parameters[index].field.fallback.value_or(Value());
     }
     simulation().set_pair_potential(type_a_, type_b_, formula.with(*start, values));
     system().note_type(std::max(type_a_, type_b_));
@@ -59,16 +64,6 @@ class PairInteraction final : public SystemPart {
 };
 
 PairInteraction& pair_of(Object* self) { return static_cast<PairInteraction&>(*self); }
-
-std::vector<Field> optional_fields(PairFormula const& formula) {
-  std::vector<Field> fields = formula.fields();
-  for (Field& field : fields) {
-    field.help += field.fallback ? concat(" Default: ", field.fallback->as<double>(), ".")
-                                 : " Required at first.";
-    field.fallback = Value();
-  }
-  return fields;
-}
 
 void add_pair_class(Registry& registry, std::shared_ptr<PairFormula const> const& formula) {
   ClassBuilder<PairInteraction> builder(registry, formula->class_info);
@@ -94,7 +89,7 @@ void add_pair_class(Registry& registry, std::shared_ptr<PairFormula const> const
                   .help = "Sets the potential. A later call that leaves out a required parameter "
                           "changes only those that it names.",
                   .dispatch = Dispatch::replicated,
-                  .arguments = optional_fields(*formula),
+                  .arguments = optional_fields(formula->fields(), " Required at first."),
                   .run = [formula](Object* self, List const& values, Context const&) {
                     pair_of(self).set(*formula, values);
                     return Value();

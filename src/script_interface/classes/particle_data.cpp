@@ -40,6 +40,22 @@ void add_membership(ClassBuilder<Self>& builder) {
   builder
       .read_only({"highest_particle_id", "The highest id in use; -1 if there is none."},
                  [](Self& self) { return self.directory().ids().highest(); })
+      .method({"_distance_vec",
+               "The shortest vector from one point to an image of another.",
+               Dispatch::root,
+               {{"p1", "Where it starts."}, {"p2", "Where it ends."}}},
+              [](Self& self, Vec3d const& from, Vec3d const& to) {
+                return self.system().current_box().minimum_image(to - from);
+              })
+      .read_only({"n_part_types", "The highest type that has been used, plus one."},
+                 [](Self& self) { return self.system().type_count; })
+      .read_only({"n_rigidbonds", "The number of registered bonds that are rigid."},
+                 [](Self& self) {
+                   return std::ranges::count_if(
+                       self.state().bond_table->entries(), [](auto const& entry) {
+                         return std::holds_alternative<RigidBond>(entry.potential);
+                       });
+                 })
       .method({"size", "The number of particles.", Dispatch::root},
               [](Self& self) { return self.directory().ids().size(); })
       .method({"ids", "All ids, in ascending order.", Dispatch::root},

@@ -12,12 +12,16 @@ void add_analyze_classes(Registry& registry);
 void add_bond_classes(Registry& registry);
 void add_build_classes(Registry& registry);
 void add_cell_system_classes(Registry& registry);
+void add_constraint_classes(Registry& registry);
 void add_cuda_init_classes(Registry& registry);
+void add_galilei_classes(Registry& registry);
 void add_gpu_classes(Registry& registry);
 void add_integrate_classes(Registry& registry);
+void add_lees_edwards_classes(Registry& registry);
 void add_offload_classes(Registry& registry);
 void add_pair_classes(Registry& registry);
 void add_particle_classes(Registry& registry);
+void add_shape_classes(Registry& registry);
 void add_system_classes(Registry& registry);
 void add_thermostat_classes(Registry& registry);
 

@@ -15,6 +15,12 @@ namespace {
 constexpr int all_axes = 3;
 constexpr Choices<int, 4> directions{"dir", {{{"x", 0}, {"y", 1}, {"z", 2}, {"xyz", all_axes}}}};
 
+constexpr Choices<SiteRule, 3> site_rules{
+    "rule",
+    {{{"nothing", SiteRule::nothing},
+      {"position", SiteRule::position},
+      {"position_and_orientation", SiteRule::position_and_orientation}}}};
+
 double checked_min_global_cut(double range) {
   if (range < 0 && range != -1) {
     fail(ErrorKind::invalid_value, "min_global_cut must be >= 0 or -1, not ", range);
@@ -32,7 +38,7 @@ void rescale(System& self, double edge, Value const& direction) {
     edges = self.state().box->edges;
     edges[axis] = edge;
   }
-  self.simulation.rescale_box(edges);
+  self.current().rescale_box(edges);
 }
 
 Field const box_l{"box_l", "The edges of the box, which spans [0, box_l).", positive};
@@ -46,23 +52,26 @@ void add_box(ClassBuilder<System>& builder) {
       .parameter(
           box_l, [](System& self) { return self.state().box->edges; },
           [](System& self, Vec3d const& edges) {
-            self.simulation.set_box({edges, self.state().box->periodic});
+            self.current().set_box({edges, self.state().box->periodic});
           },
           Dispatch::collective)
       .parameter(
           periodicity, [](System& self) { return self.state().box->periodic; },
           [](System& self, Vec3<bool> const& periodic) {
-            self.simulation.set_box({self.state().box->edges, periodic});
+            self.current().set_box({self.state().box->edges, periodic});
           },
           Dispatch::collective)
       .method({"volume", "The volume of the box.", Dispatch::root},
               [](System& self) { return self.state().box->volume(); })
-      .method({"distance_vec",
-               "The shortest vector from one point to an image of another.",
+      .method({"velocity_difference",
+               "The velocity of the nearest image of a second particle, relative to a first.",
                Dispatch::root,
-               {{"p1", "Where it starts."}, {"p2", "Where it ends."}}},
-              [](System& self, Vec3d const& from, Vec3d const& to) {
-                return self.state().box->minimum_image(to - from);
+               {{"p1", "The folded position of the first."},
+                {"v1", "Its velocity."},
+                {"p2", "The folded position of the second."},
+                {"v2", "Its velocity."}}},
+              [](System& self, Vec3d const& p1, Vec3d const& v1, Vec3d const& p2, Vec3d const& v2) {
+                return self.current_box().relative_velocity(p2, v2, p1, v1);
               })
       .method({"change_volume_and_rescale_particles",
                "Sets edges of the box, and scales the positions with them.",
@@ -118,6 +127,12 @@ System::System(Context const& context, Vec3d const& box_l, Vec3<bool> const& per
   if (time_step) simulation.set_time_step(*time_step);
 }
 
+Box System::current_box() const {
+  Box box = *state().box;
+  if (auto const shear = live.shear()) box.shear = shear->at(state().clock->time);
+  return box;
+}
+
 void add_system_classes(Registry& registry) {
   ClassBuilder<System> builder(registry,
                                {.name = "System",
@@ -139,6 +154,13 @@ void add_system_classes(Registry& registry) {
   add_acceleration_members(builder);
   add_type_counts(builder);
   builder
+      .method({"_set_site_rule",
+               "What virtual sites take on of their references.",
+               Dispatch::replicated,
+               {{"rule", "'nothing', 'position' or 'position_and_orientation'."}}},
+              [](System& self, std::string const& rule) {
+                self.simulation.edit_dynamics().site_rule = site_rules.parse(rule);
+              })
       .parameter(
           min_global_cut, [](System& self) { return self.min_global_cut; },
           [](System& self, double range) { self.min_global_cut = checked_min_global_cut(range); })

@@ -3,6 +3,7 @@
 #include "script_interface/classes/bond_registry.hpp"
 #include "script_interface/classes/core_types.hpp"
 #include "script_interface/classes/gpu_context.hpp"
+#include "script_interface/classes/live_objects.hpp"
 #include "script_interface/object/class_builder.hpp"
 #include "simulation/simulation.hpp"
 
@@ -15,14 +16,6 @@
 
 namespace doppio::script {
 
-/// What a script has said of the Langevin thermostat. It outlasts `turn_off`.
-struct LangevinSettings {
-  std::optional<std::int64_t> seed;
-  Vec3d gamma{-1, -1, -1};
-  Vec3d gamma_rotation{-1, -1, -1};
-  bool act_on_virtual = false;
-};
-
 /// A Simulation, and what scripts can read back but the core has no use for.
 class System final : public Object {
  public:
@@ -34,12 +27,21 @@ class System final : public Object {
   std::mutex& mutex() override { return gpu_context->mutex(); }
 
   State const& state() const { return simulation.state(); }
+  /// The Simulation, once it has taken up the edits to the live objects. All ranks must call it.
+  Simulation& current() {
+    live.apply_to(simulation);
+    return simulation;
+  }
+  /// On any rank by itself.
+  Box current_box() const;
   void note_type(int type) { type_count = std::max(type_count, type + 1); }
 
   std::shared_ptr<GpuContext> gpu_context;
   Simulation simulation;
   BondRegistry bonds;
-  LangevinSettings langevin;
+  LiveObjects live;
+  /// The settings that each thermostat had last. They outlast `turn_off`.
+  Dynamics last_thermostats;
   int type_count = 1;  ///< the highest type ever used, plus one
   double min_global_cut;
   int max_oif_objects;

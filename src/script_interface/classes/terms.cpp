@@ -21,7 +21,9 @@ bool is_same_key(Value const& a, Value const& b) {
 
 Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(measurement.width()) {
   Row const total = add_key("total");
-  add(measurement[Measurement::kinetic_term], {total, add_key("kinetic"), add_key("kinetic_lin")});
+  Row const kinetic = add_key("kinetic");
+  add(measurement[Measurement::kinetic_term], {total, kinetic, add_key("kinetic_lin")});
+  add(measurement[Measurement::rotation_term], {total, kinetic, add_key("kinetic_rot")});
 
   Row const bonded = add_key("bonded");
   for (std::size_t slot = 0; slot < bonds.entries().size(); ++slot) {
@@ -30,9 +32,11 @@ Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(me
   }
   add_pair_terms(measurement, total);
 
+  add(measurement[Measurement::field_term], {total, add_key("external_fields")});
+  add(measurement[Measurement::site_term],
+      {total, add_key("virtual_sites"), add_key(List{"virtual_sites", 0})});
+
   // Scripts may read these whether or not a System has such interactions.
-  for (char const* name : {"kinetic_rot", "external_fields", "virtual_sites"}) add_key(name);
-  add_key(List{"virtual_sites", 0});
   for (char const* name : {"coulomb", "dipolar"}) {
     add_key(name);
     for (int const part : {0, 1}) add_key(List{name, part});

@@ -13,7 +13,7 @@ namespace {
 
 template <class Ids>
 Bond make_bond(BondRegistry const& registry, int id, ParticleId holder, Ids const& partners) {
-  int const wanted = partner_count(registry.at(id)->potential);
+  int const wanted = partner_count(*registry.at(id)->potential);
   if (std::ssize(partners) != wanted) {
     fail(ErrorKind::invalid_value, "this bond takes ", wanted,
          wanted == 1 ? " partner" : " partners", ", not ", partners.size());

@@ -120,6 +120,19 @@ template <std::derived_from<Object> T> class ClassBuilder {
     return *this;
   }
 
+  /// A parameter whose field and bodies are put together at run time.
+  ClassBuilder& parameter_untyped(Field field, Method::Body get, Method::Body set) {
+    field.fallback.reset();
+    Method const& setter = add({.name = field.name,
+                                .help = field.help,
+                                .dispatch = Dispatch::replicated,
+                                .arguments = {field},
+                                .run = std::move(set)});
+    read_only_untyped(std::move(field), std::move(get));
+    class_->parameters.back().set = &setter;
+    return *this;
+  }
+
   template <class Function> ClassBuilder& method(Method declaration, Function function) {
     return method(typed(std::move(declaration), function));
   }

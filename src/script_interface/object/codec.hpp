@@ -124,4 +124,12 @@ template <std::derived_from<Object> T> struct Codec<std::shared_ptr<T>> {
   static Value encode(std::shared_ptr<T> object) { return ObjectRef(std::move(object)); }
 };
 
+template <std::derived_from<Object> T>
+List list_of_objects(std::vector<std::shared_ptr<T>> const& objects) {
+  List list;
+  list.reserve(objects.size());
+  for (auto const& object : objects) list.push_back(encode(object));
+  return list;
+}
+
 }  // namespace doppio::script

@@ -106,6 +106,20 @@ std::string Field::summary() const {
   return to_text(type) + (limits.empty() ? "" : ", " + limits);
 }
 
+std::vector<Field> optional_fields(std::vector<Field> fields, std::string_view if_required) {
+  for (Field& field : fields) {
+    if (!field.fallback) {
+      field.help += if_required;
+    } else if (auto const* const real = field.fallback->as_if<double>()) {
+      field.help += concat(" Default: ", *real, ".");
+    } else if (auto const* const integer = field.fallback->as_if<std::int64_t>()) {
+      field.help += concat(" Default: ", *integer, ".");
+    }
+    field.fallback = Value();
+  }
+  return fields;
+}
+
 List bind(std::span<Field const> fields, List positional, Keywords keywords,
           std::string_view callee) {
   if (positional.size() > fields.size()) {

@@ -56,6 +56,10 @@ struct Field {
   std::string summary() const;
 };
 
+/// The same fields, any of which may be left out and is then None. The help of each tells its
+/// default, or `if_required`.
+std::vector<Field> optional_fields(std::vector<Field> fields, std::string_view if_required = "");
+
 using Keywords = std::vector<std::pair<std::string, Value>>;
 
 /// One admitted value for each of `fields`, from the arguments of a call to `callee`.

@@ -15,18 +15,41 @@ CASES = sorted(Path(__file__).with_name("cases").glob("*.json"))
 DESCRIPTION = {"format", "group", "about", "source", "espresso"}
 CONTENT = {
     "system",
+    "cell_system",
     "particles",
     "exclusions",
+    "virtual_sites",
     "non_bonded",
     "bond_types",
     "bonds",
+    "constraints",
     "setup",
     "steps",
 }
 
 
 def look_up(root, path):
-    return functools.reduce(getattr, filter(None, path.split(".")), root)
+    def member(owner, name):
+        return owner[int(name)] if name.isdigit() else getattr(owner, name)
+
+    return functools.reduce(member, filter(None, path.split(".")), root)
+
+
+def decoded(value):
+    match value:
+        case {"class": name, "members": members}:
+            union = look_up(doppiomd, name)()
+            union.add(list(map(decoded, members)))
+            return union
+        case {"class": name}:
+            return look_up(doppiomd, name)(**decoded(value.get("params", {})))
+        case {"array": numbers}:
+            return np.array(numbers)
+        case {"by_id": rows}:
+            return dict(rows)
+        case dict():
+            return {key: decoded(item) for key, item in value.items()}
+    return value
 
 
 def build(case, engine):
@@ -35,17 +58,25 @@ def build(case, engine):
     for path, value in settings.items():
         owner, _, name = path.rpartition(".")
         setattr(look_up(system, owner), name, value)
-    system.part.add(**case["particles"])
+    if "cell_system" in case:
+        getattr(system.cell_system, case["cell_system"])()
+    if "particles" in case:
+        system.part.add(**case["particles"])
     for first, second in case.get("exclusions", []):
         system.part.by_id(first).add_exclusion(second)
+    for site, reference, quat in case.get("virtual_sites", []):
+        system.part.by_id(site).vs_auto_relate_to(reference)
+        system.part.by_id(site).vs_quat = quat
     for pair in case.get("non_bonded", []):
         set_potentials(system, tuple(pair["types"]), {pair["potential"]: pair["params"]})
     for bond in case.get("bond_types", []):
-        system.bonded_inter.add(look_up(doppiomd, bond["class"])(**bond.get("params", {})))
+        system.bonded_inter.add(decoded(bond))
     for holder, *bond in case.get("bonds", []):
         system.part.by_id(holder).add_bond(tuple(bond))
+    for constraint in case.get("constraints", []):
+        system.constraints.add(decoded(constraint))
     for call in case.get("setup", []):
-        look_up(system, call["path"])(**call["params"])
+        look_up(system, call["path"])(**decoded(call["params"]))
     return system
 
 
@@ -54,10 +85,15 @@ def perform(step, system, ids):
         case {"do": "run", "steps": steps}:
             return system.integrator.run(steps)
         case {"do": "particles", "property": name}:
-            return getattr(system.part.by_ids(ids), name)
+            return getattr(system.part.by_ids(step.get("ids", ids)), name)
         case {"do": "system", "path": path}:
             value = look_up(system, path)
             return value() if callable(value) else value
+        case {"do": "shape", "object": description, "points": points}:
+            shape = decoded(description)
+            return [np.hstack(shape.calc_distance(position=point)) for point in points]
+        case {"do": "observable", "object": description}:
+            return decoded(description).calculate()
     raise ValueError(f"unknown step: {step['do']}")
 
 
@@ -73,7 +109,7 @@ def compare(result, step, engine, what):
         result = [result[dictionary_key(key)] for key in expected]
         expected = list(expected.values())
     if engine.math_mode == "mixed":
-        tolerance = engine.precision * np.abs(expected).max()
+        tolerance = max(tolerance, engine.precision * np.abs(expected).max())
     assert_within(result, expected, tolerance, what)
 
 
@@ -83,6 +119,6 @@ def test_case(path, engine):
     assert case.keys() <= DESCRIPTION | CONTENT, "the runner would ignore a part of this case"
     system = build(case, engine)
     for number, step in enumerate(case["steps"]):
-        result = perform(step, system, case["particles"]["id"])
+        result = perform(step, system, case.get("particles", {}).get("id"))
         if "expected" in step:
             compare(result, step, engine, f"step {number}")

@@ -51,7 +51,7 @@ std::vector<double> counts_through_halo(std::vector<Vec3d> const& positions, Dom
     count_pairs(i, owned, i + 1, owned.write(column::force));
     count_pairs(i, halo.particles(), 0, halo.forces());
   }
-  halo.return_forces(owned, ranks);
+  halo.return_sums(column::force, owned, ranks);
 
   std::vector<double> counts(positions.size());
   for (std::size_t i = 0; i < owned.size(); ++i) {

@@ -24,7 +24,7 @@ struct Dimers {
       simulation.directory().add_bonds({&bond, 1});
     }
     simulation.set_time_step(0.004);
-    simulation.set_langevin(Langevin{.kT = 3, .gamma = {1, 1, 1}, .seed = 9});
+    simulation.edit_dynamics().langevin = Langevin{.kT = 3, .gamma = {1, 1, 1}, .seed = 9};
   }
 
   std::int64_t run(std::int64_t steps, Interrupt const& interrupt = {}) {

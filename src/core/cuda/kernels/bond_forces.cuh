@@ -17,13 +17,14 @@ __device__ inline void report_bond_in_slab(DeviceState const& state, Step now, I
   report_bond(state, now, home, place, broken);
 }
 
-template <class Real>
+template <class Real, bool may_shear>
 __device__ __forceinline__ Vec3<Real> bond_force(DeviceState const& state, Step now, int side,
-                                                 Row const& row, Viewpoint<Real> const& view) {
+                                                 Row const& row,
+                                                 Viewpoint<Real, may_shear> const& view) {
   // A bond can have any length, so it cannot trust an ambiguous Lattice.
   auto const separate = [&](Index j) {
     if (!state.layout.lattice.ambiguous) return view(j).separation;
-    return converted<Real>(Viewpoint<double>(state, side, row.own())(j).separation);
+    return converted<Real>(Viewpoint<double, may_shear>(state, side, row.own())(j).separation);
   };
   Vec3<Real> force;
   row.for_each_bond(separate, [&](Vec3<Real> const& separation, BondEnd end, int number) {

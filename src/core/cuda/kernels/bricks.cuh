@@ -24,6 +24,11 @@ __device__ inline int owner_at(DeviceState const& state, Vec3d const& position) 
 }
 
 __device__ inline bool is_near_brick(DeviceState const& state, Vec3d const& position, int rank) {
+  Shear const& shear = state.box.shear;
+  double const height = position[shear.normal];
+  // Across a sheared boundary any brick of a row may be the nearest.
+  bool const slides =
+      shear.active && fmin(height, state.box.edges[shear.normal] - height) <= state.domain.reach;
   bool near = true;
 #pragma unroll
   for (int axis = 2; axis >= 0; --axis) {
@@ -33,19 +38,23 @@ __device__ inline bool is_near_brick(DeviceState const& state, Vec3d const& posi
     auto const highest =
         static_cast<int>(layer_at(state, position[axis] + state.domain.reach, axis));
     int const above_lowest = ((rank % layers - lowest) % layers + layers) % layers;
-    near &= above_lowest <= highest - lowest;
+    near &= above_lowest <= highest - lowest || (slides && axis == shear.along);
     rank /= layers;
   }
   return near;
 }
 
-__device__ inline bool is_bonded_to(DeviceState const& state, Index home, int rank) {
+__device__ inline bool is_linked_to(DeviceState const& state, Index home, int rank) {
   for (BondedEntry const& entry : state.bonds.row(home)) {
     for (Index const other : entry.others) {
       if (other != not_found && state.domain.owner[other] == rank) return true;
     }
   }
-  return false;
+  for (Index const site : state.sites.followers_of(home)) {
+    if (state.domain.owner[site] == rank) return true;
+  }
+  Index const reference = state.sites.reference_of(home);
+  return reference != not_found && state.domain.owner[reference] == rank;
 }
 
 /// Of an owned particle. This is mutual: if it has a ghost of another rank in its lists or its
@@ -53,7 +62,7 @@ __device__ inline bool is_bonded_to(DeviceState const& state, Index home, int ra
 __device__ inline bool is_needed_by(DeviceState const& state, Index home, int rank) {
   return rank != state.domain.rank &&
          (is_near_brick(state, state.columns.position.vector(home), rank) ||
-          is_bonded_to(state, home, rank));
+          is_linked_to(state, home, rank));
 }
 
 }  // namespace doppio::cuda

@@ -45,37 +45,51 @@ struct Place {
   int field;
 };
 
+template <class Visit>
+__device__ void visit_item(DeviceState const& state, Components::Item const& item, Index home,
+                           Visit visit) {
+  Index const row = item.is_sorted ? state.sort.sorted_index[home] : home;
+  if (item.is_real) return visit(static_cast<double*>(item.data)[row]);
+  visit(static_cast<std::int32_t*>(item.data)[row]);
+}
+
 /// Calls `visit` with a reference to a field of a Record, apart from the first, which is the home.
 template <class Visit>
-__device__ void visit_field(DeviceState const& state, Index home, int field, Visit visit) {
+__device__ void visit_field(DeviceState const& state, Components const& luggage, Index home,
+                            int field, Visit visit) {
   HomeColumns const& columns = state.columns;
   int const axis = (field - 2) % 3;
   if (field < 2) return visit(state.domain.owner[home]);
   if (field < 5) return visit(columns.position(home, axis));
   if (field < 8) return visit(columns.velocity(home, axis));
   if (field < 11) return visit(columns.force(home, axis));
-  visit(columns.image(home, axis));
+  constexpr auto whole = static_cast<int>(Record::whole);
+  if (field < whole) return visit(columns.image(home, axis));
+  visit_item(state, luggage.items[field - whole], home, visit);
 }
 
 __global__ void pack(__grid_constant__ DeviceState const state, Index const* homes,
-                     std::size_t count, int width, double* message) {
+                     std::size_t count, int width, __grid_constant__ Components const luggage,
+                     double* message) {
   wait_for_previous_kernel();
   Place const place(width);
   if (place.particle >= count) return;
   Index const home = homes[place.particle];
   double value = home;
-  if (place.field > 0) visit_field(state, home, place.field, [&](auto field) { value = field; });
+  if (place.field > 0)
+    visit_field(state, luggage, home, place.field, [&](auto field) { value = field; });
   message[place.number] = value;
 }
 
 __global__ void unpack(__grid_constant__ DeviceState const state, double const* message,
-                       std::size_t count, int width, Index* homes) {
+                       std::size_t count, int width, __grid_constant__ Components const luggage,
+                       Index* homes) {
   wait_for_previous_kernel();
   Place const place(width);
   if (place.particle >= count) return;
   auto const home = static_cast<Index>(message[place.particle * width]);
   if (place.field > 0) {
-    visit_field(state, home, place.field,
+    visit_field(state, luggage, home, place.field,
                 [&]<class T>(T& field) { field = static_cast<T>(message[place.number]); });
   } else if (homes != nullptr) {
     homes[place.particle] = home;
@@ -105,6 +119,26 @@ __global__ void unpack_halo(__grid_constant__ DeviceState const state, Step now,
   unsigned& counts = axis == 0 ? compact.x : axis == 1 ? compact.y : compact.z;
   counts = to_counts(coordinate, state.layout.lattice.per_period[axis]);
   if (axis == 0) compact.w = class_of(state, home);
+}
+
+__global__ void pack_components(__grid_constant__ DeviceState const state,
+                                __grid_constant__ Components const components, Index const* homes,
+                                std::size_t count, double* message) {
+  wait_for_previous_kernel();
+  Place const place(components.count);
+  if (place.particle >= count) return;
+  visit_item(state, components.items[place.field], homes[place.particle],
+             [&](auto value) { message[place.number] = value; });
+}
+
+__global__ void unpack_components(__grid_constant__ DeviceState const state,
+                                  __grid_constant__ Components const components,
+                                  double const* message, Index const* homes, std::size_t count) {
+  wait_for_previous_kernel();
+  Place const place(components.count);
+  if (place.particle >= count) return;
+  visit_item(state, components.items[place.field], homes[place.particle],
+             [&]<class T>(T& value) { value = static_cast<T>(message[place.number]); });
 }
 
 __global__ void find_owners(__grid_constant__ DeviceState const state, Step now, Index const* homes,
@@ -137,16 +171,15 @@ void launch_select(Launcher const& launcher, DeviceState const& state,
 }
 
 void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<Index const> homes,
-                 Record record, double* message) {
-  auto const width = static_cast<int>(record);
+                 int width, Components const& luggage, double* message) {
   launch(launcher, {blocks_for(homes.size() * width)}, pack, state, homes.data(), homes.size(),
-         width, message);
+         width, luggage, message);
 }
 
 void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
-                   std::size_t count, Record record, Index* homes) {
-  auto const width = static_cast<int>(record);
-  launch(launcher, {blocks_for(count * width)}, unpack, state, message, count, width, homes);
+                   std::size_t count, int width, Components const& luggage, Index* homes) {
+  launch(launcher, {blocks_for(count * width)}, unpack, state, message, count, width, luggage,
+         homes);
 }
 
 void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
@@ -159,6 +192,20 @@ void launch_unpack_halo(Launcher const& launcher, DeviceState const& state, Step
                         double const* message, std::span<Index const> homes) {
   launch(launcher, {blocks_for(3 * homes.size())}, unpack_halo, state, now, message, homes.data(),
          homes.size());
+}
+
+void launch_pack_components(Launcher const& launcher, DeviceState const& state,
+                            Components const& components, std::span<Index const> homes,
+                            double* message) {
+  launch(launcher, {blocks_for(components.count * homes.size())}, pack_components, state,
+         components, homes.data(), homes.size(), message);
+}
+
+void launch_unpack_components(Launcher const& launcher, DeviceState const& state,
+                              Components const& components, double const* message,
+                              std::span<Index const> homes) {
+  launch(launcher, {blocks_for(components.count * homes.size())}, unpack_components, state,
+         components, message, homes.data(), homes.size());
 }
 
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,

@@ -22,6 +22,17 @@ enum class Audience : std::uint8_t {
 /// What travels of a particle: this many doubles of home, owner, position, velocity, force, image.
 enum class Record : std::uint8_t { owner = 2, ghost = 5, whole = 14 };
 
+/// Some components of columns, each an array in device memory.
+struct Components {
+  struct Item {
+    void* data;
+    bool is_real;    ///< else a 32-bit integer
+    bool is_sorted;  ///< else by home
+  };
+  Item items[16];
+  int count;
+};
+
 struct Selection {
   using Cursor = unsigned long long;  ///< as CUDA's atomics take it
 
@@ -34,17 +45,25 @@ struct Selection {
 void launch_select(Launcher const& launcher, DeviceState const& state,
                    std::span<Index const> candidates, Selection const& selection);
 
-/// From and to the columns by home.
+/// From and to the columns by home. A whole Record is followed by the `luggage`.
 void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<Index const> homes,
-                 Record record, double* message);
+                 int width, Components const& luggage, double* message);
 void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
-                   std::size_t count, Record record, Index* homes);
+                   std::size_t count, int width, Components const& luggage, Index* homes);
 
 /// From and to the sorted positions.
 void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
                       std::span<Index const> homes, double* message);
 void launch_unpack_halo(Launcher const& launcher, DeviceState const& state, Step now,
                         double const* message, std::span<Index const> homes);
+
+/// The same for other components.
+void launch_pack_components(Launcher const& launcher, DeviceState const& state,
+                            Components const& components, std::span<Index const> homes,
+                            double* message);
+void launch_unpack_components(Launcher const& launcher, DeviceState const& state,
+                              Components const& components, double const* message,
+                              std::span<Index const> homes);
 
 /// Folds the positions by home, and enters the ranks in whose bricks they lie.
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,

@@ -29,8 +29,14 @@ __device__ inline Vec3<float> separation(Lattice const& lattice, uint4 a, uint4 
 }
 
 /// The minimum image from b to a, without a branch or a division.
+template <bool may_shear = true>
 __device__ inline Vec3d separation(DeviceState const& state, Vec3d const& a, Vec3d const& b) {
   Vec3d difference = a - b;
+  if (Shear const& shear = state.box.shear; may_shear && shear.active) {
+    double const layers =
+        rint(dot(difference, along_axis(shear.normal, state.per_edge[shear.normal])));
+    difference -= along_axis(shear.along, layers * shear.offset);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     double const turns =
         fma(difference[axis], state.per_edge[axis], integer_rounder) - integer_rounder;
@@ -45,10 +51,11 @@ template <class Real> struct Neighbor {
   int type_class;
 };
 
-/// Looks from particle i at others: on the Lattice in float, or at the doubles.
-template <class Real> class Viewpoint;
+/// Looks from particle i at others: on the Lattice in float, or at the doubles. Only those
+/// know of shear.
+template <class Real, bool may_shear = true> class Viewpoint;
 
-template <> class Viewpoint<float> {
+template <> class Viewpoint<float, false> {
  public:
   __device__ Viewpoint(DeviceState const& state, int side, Index i)
       : lattice_(state.layout.lattice), compact_(state.lists.compact[side]), own_(compact_[i]) {}
@@ -66,24 +73,24 @@ template <> class Viewpoint<float> {
   uint4 own_;
 };
 
-template <> class Viewpoint<double> {
+template <bool may_shear> class Viewpoint<double, may_shear> {
  public:
   __device__ Viewpoint(DeviceState const& state, int side, Index i)
       : state_(state),
-        compact_(state.lists.compact[side]),
+        classes_(state.lists.classes),
         position_(state.sorted.position[side]),
         own_(position_.vector(i)),
-        type_class_(static_cast<int>(compact_[i].w)) {}
+        type_class_(classes_[i]) {}
 
   __device__ int type_class() const { return type_class_; }
 
   __device__ Neighbor<double> operator()(unsigned j) const {
-    return {separation(state_, own_, position_.vector(j)), static_cast<int>(compact_[j].w)};
+    return {separation<may_shear>(state_, own_, position_.vector(j)), classes_[j]};
   }
 
  private:
   DeviceState const& state_;
-  uint4 const* compact_;
+  std::uint16_t const* classes_;
   ColumnView<double> position_;
   Vec3d own_;
   int type_class_;

@@ -63,14 +63,15 @@ __device__ inline void write_neighbors(Row const& row, Hits const* kept, int cou
   for (int k = 0; k < row.pair_chunks(); ++k) *row.pair_chunk(k) = {next(), next(), next(), next()};
 }
 
-__device__ __noinline__ inline void search_and_write_neighbors(DeviceState const& state, int side,
-                                                               Row row) {
+template <bool is_plain>
+__device__ __noinline__ void search_and_write_neighbors(DeviceState const& state, int side,
+                                                        Row row) {
   int written = 0;
   auto const write = [&](Index j) {
     reinterpret_cast<Index*>(row.pair_chunk(written / 4))[written % 4] = j;
     ++written;
   };
-  Search(state, side, row.own()).run([&](Hits hits) {
+  Search<is_plain>(state, side, row.own()).run([&](Hits hits) {
     while (hits.mask != 0) write(hits.take());
   });
   while (written < 4 * row.pair_chunks()) write(row.own());
@@ -78,6 +79,7 @@ __device__ __noinline__ inline void search_and_write_neighbors(DeviceState const
 
 /// Builds the Slab of particle i's warp, all of whose lanes call this, also those past the end. If
 /// it does not fit, the run halts before step `now`, and the host learns the size that is needed.
+template <bool is_plain>
 __device__ inline void build_slab(DeviceState const& state, Step now, int side, Index i) {
   bool const exists = i < state.size;
   bool const is_owned = exists && state.domain.owns(state.sorted.home[i]);
@@ -90,7 +92,7 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
   int found = 0;
   int neighbors = 0;
   if (is_owned) {
-    Search(state, side, i).run([&](Hits hits) {
+    Search<is_plain>(state, side, i).run([&](Hits hits) {
       kept[min(found++, most_kept_hits - 1)] = hits;
       neighbors += __popc(hits.mask);
     });
@@ -110,7 +112,7 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
   if (found <= most_kept_hits) {
     write_neighbors(row, kept, neighbors);
   } else {
-    search_and_write_neighbors(state, side, row);
+    search_and_write_neighbors<is_plain>(state, side, row);
   }
 }
 

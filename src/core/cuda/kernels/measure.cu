@@ -75,7 +75,7 @@ __device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& ter
   row.for_each_neighbor(view, [&](Neighbor<double> const& other, Index j) {
     if (state.lists.anchor[j].w <= own_id) return;
     Pairs const& pairs = state.pairs;
-    PairEntry const entry = pairs.entries[view.type_class() * pairs.classes + other.type_class];
+    PairEntry const entry = pairs.between(view.type_class(), other.type_class);
     double const r = sqrt(norm2(other.separation));
     if (r >= entry.range) return;
     Radial<double> const value = evaluate(pairs, entry, r);
@@ -112,7 +112,9 @@ __global__ __launch_bounds__(block_size) void measure(
 
   Vec3d const velocity = state.sorted.velocity[side].vector(i);
   double const mass = state.columns.mass.value_or(state.sorted.home[i], 1);
-  tally.add(Measurement::kinetic_term, 0.5 * mass * norm2(velocity), mass, velocity);
+  bool const is_site =
+      (state.columns.propagation.value_or(state.sorted.home[i], 0) & propagation::site) != 0;
+  if (!is_site) tally.add(Measurement::kinetic_term, 0.5 * mass * norm2(velocity), mass, velocity);
   measure_pairs(state, terms, row, view, tally);
   measure_terms(state, now, side, i, terms, tally);
   tally.flush();

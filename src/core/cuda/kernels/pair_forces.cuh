@@ -14,20 +14,10 @@ __device__ inline float reciprocal(float x) {
 }
 __device__ inline double reciprocal(double x) { return __drcp_rn(x); }
 
-/// The sum of an entry's potentials at distance r.
+/// One copy of all the formulas serves every loop.
 template <class Real>
-__device__ Radial<Real> evaluate(Pairs const& pairs, PairEntry const& entry, Real r) {
-  Radial<Real> sum{0, 0};
-#pragma unroll 1
-  for (int k = entry.first; k < entry.first + entry.count; ++k) {
-    pairs.potentials[k].visit([&](auto const& formula) {
-      if (r >= Real(formula.range())) return;
-      Radial<Real> const value = formula(r);
-      sum.energy += value.energy;
-      sum.force += value.force;
-    });
-  }
-  return sum;
+__device__ __noinline__ Radial<Real> evaluate(Pairs const& pairs, PairEntry entry, Real r) {
+  return pairs.radial(entry, r);
 }
 
 template <class Real> __device__ Real force_over_r(Radial<Real> const& value, Real r) {
@@ -42,28 +32,87 @@ template <class Real> __device__ Pairs::Fused<Real> const& fused(Pairs const& pa
   }
 }
 
-template <class Real, PairForm form>
-__device__ __forceinline__ Vec3<Real> pair_force(Pairs const& pairs, Row const& row,
-                                                 Viewpoint<Real> const& view) {
-  int const first_entry = view.type_class() * pairs.classes;
-  Vec3<Real> force;
-  row.for_each_neighbor(view, [&](Neighbor<Real> const& other, Index j) {
-    Real const r2 = norm2(other.separation);
-    if constexpr (form == PairForm::general) {
-      PairEntry const entry = pairs.entries[first_entry + other.type_class];
-      Real const r = sqrt(r2);
-      if (j == row.own() || r >= Real(entry.range)) return;
-      force += force_over_r(evaluate(pairs, entry, r), r) * other.separation;
-    } else {
-      TwelveSixForce<Real> const terms =
-          form == PairForm::uniform ? fused<Real>(pairs).uniform
-                                    : fused<Real>(pairs).table[first_entry + other.type_class];
-      Real const factor = TwelveSix::force_over_r(terms.stiffness, terms.sigma2 * reciprocal(r2));
-      bool const acts = (j != row.own()) & (r2 < terms.cutoff2) & (r2 > terms.inner2);
-      if (acts) force += factor * other.separation;
+/// The table of the form `few_classes`. Lanes that want different entries cost a cache line each in
+/// global memory, and far less here.
+template <class Real> struct SharedTable {
+  struct alignas(2 * sizeof(Real)) Two {
+    Real first, second;
+  };
+  Two strengths[Pairs::few_classes * Pairs::few_classes],
+      ends[Pairs::few_classes * Pairs::few_classes];
+
+  __device__ static SharedTable& of_block() {
+    __shared__ SharedTable table;
+    return table;
+  }
+
+  /// All threads of the block call this.
+  __device__ void fill(Pairs const& pairs) {
+    for (int k = threadIdx.x; k < pairs.classes * pairs.classes; k += blockDim.x) {
+      TwelveSixForce<Real> const terms = fused<Real>(pairs).table[k];
+      strengths[k] = {terms.sigma2, terms.stiffness};
+      ends[k] = {terms.inner2, terms.cutoff2};
     }
+    __syncthreads();
+  }
+
+  __device__ TwelveSixForce<Real> at(Pairs::Fused<Real> const& all, int k) const {
+    Two const strength = strengths[k];
+    Two const end =
+        all.has_rule ? Two{all.uniform.inner2, all.rule.constant + all.rule.ratio * strength.first}
+                     : ends[k];
+    return {strength.first, strength.second, end.first, end.second};
+  }
+};
+
+/// The formula is a copy, so that its parameters are loaded and converted once.
+template <class Real, class Formula, class View, class Visit>
+__device__ __forceinline__ void for_each_force_of(Formula const formula, Row const& row,
+                                                  View const& view, Visit visit) {
+  auto const range = static_cast<Real>(formula.range());
+  row.for_each_neighbor(view, [&](Neighbor<Real> const& other, Index j) {
+    Real const r = sqrt(norm2(other.separation));
+    if (j != row.own() && r < range) visit(force_over_r(formula(r), r), other.separation);
   });
-  return force;
+}
+
+/// Calls `visit(force over r, separation)` for the radial potentials that act on a particle.
+template <class Real, PairForm form, class View, class Visit>
+__device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row const& row,
+                                                    View const& view, Visit visit) {
+  int const first_entry = view.type_class() * pairs.classes;
+  Pairs::Fused<Real> const& all = fused<Real>(pairs);
+  auto const twelve_six = [&](TwelveSixForce<Real> const& terms, Vec3<Real> const& separation,
+                              Index j) {
+    Real const r2 = norm2(separation);
+    Real const factor = TwelveSix::force_over_r(terms.stiffness, terms.sigma2 * reciprocal(r2));
+    bool const acts = (j != row.own()) & (r2 < terms.cutoff2) & (r2 > terms.inner2);
+    if (acts) visit(factor, separation);
+  };
+  if constexpr (form == PairForm::one_class) {
+    pairs.for_each(pairs.entries[first_entry + view.type_class()],
+                   [&]<class Formula>(Formula const& formula) {
+                     if constexpr (is_radial<Formula>)
+                       for_each_force_of<Real>(formula, row, view, visit);
+                   });
+  } else {
+    row.for_each_neighbor(view, [&](Neighbor<Real> const& other, Index j) {
+      int const k = first_entry + other.type_class;
+      if constexpr (form == PairForm::uniform) {
+        twelve_six(all.uniform, other.separation, j);
+      } else if constexpr (form == PairForm::few_classes) {
+        twelve_six(SharedTable<Real>::of_block().at(all, k), other.separation, j);
+      } else if (form == PairForm::twelve_six ||
+                 (all.table != nullptr && all.table[k].cutoff2 >= 0)) {
+        twelve_six(all.table[k], other.separation, j);
+      } else {
+        PairEntry const entry = pairs.entries[k];
+        Real const r = sqrt(norm2(other.separation));
+        if (j != row.own() && r < Real(entry.range))
+          visit(force_over_r(evaluate(pairs, entry, r), r), other.separation);
+      }
+    });
+  }
 }
 
 }  // namespace doppio::cuda

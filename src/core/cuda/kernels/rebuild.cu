@@ -8,18 +8,19 @@ namespace {
 constexpr int blocks_per_multiprocessor = 4;
 
 /// Blocks take further work as they finish, since some parts of a system are denser than others.
-__device__ void build_lists(DeviceState const& state, Step now, int side) {
+template <bool is_plain> __device__ void build_lists(DeviceState const& state, Step now, int side) {
   __shared__ unsigned taken;
   for (unsigned block = blockIdx.x; block * block_size < state.size; block = taken) {
     __syncthreads();
     if (threadIdx.x == 0) taken = atomicAdd(&state.control->blocks_taken, 1);
-    build_slab(state, now, side, block * block_size + threadIdx.x);
+    build_slab<is_plain>(state, now, side, block * block_size + threadIdx.x);
     __syncthreads();
   }
 }
 
 /// All blocks must decide alike whether to go on. So what they decide by is changed only behind a
 /// barrier, or in a way that leaves the decision as it is.
+template <bool is_plain>
 __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild(
     __grid_constant__ DeviceState const state, When when, bool after_move) {
   wait_for_previous_kernel();
@@ -48,8 +49,9 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild
     ++control.builds;
     control.built_at = now;
     control.stale_at = never;
+    control.offset_at_build = state.box.shear.offset;
   }
-  build_lists(state, now, side ^ 1);
+  build_lists<is_plain>(state, now, side ^ 1);
 }
 
 }  // namespace
@@ -57,7 +59,7 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild
 Launcher::Launcher(gpu::Context const& context) : stream(context.stream()) {
   gpu::Device const& device = context.device();
   cudaFuncAttributes attributes{};
-  cudaError_t const status = cudaFuncGetAttributes(&attributes, rebuild);
+  cudaError_t const status = cudaFuncGetAttributes(&attributes, rebuild<true>);
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
     gpu::fail_unsupported(device);
   }
@@ -65,16 +67,22 @@ Launcher::Launcher(gpu::Context const& context) : stream(context.stream()) {
   // Code that was compiled for an older architecture would not wait for the previous kernel.
   overlaps = std::min(attributes.ptxVersion, context.compute_capability_target()) >= 90;
 
-  int blocks = 0;
-  gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, rebuild, block_size, 0),
-             "sizing a launch");
-  resident_blocks = std::min(blocks, blocks_per_multiprocessor) * device.multiprocessors;
+  int fewest = blocks_per_multiprocessor;
+  for (auto* const kernel : {rebuild<true>, rebuild<false>}) {
+    int blocks = 0;
+    gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block_size, 0),
+               "sizing a launch");
+    fewest = std::min(fewest, blocks);
+  }
+  resident_blocks = fewest * device.multiprocessors;
 }
 
 void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when,
                     bool after_move) {
+  bool const is_plain = !state.box.shear.active && state.pairs.giant_count == 0;
   int const blocks = std::min(blocks_for(state.size), launcher.resident_blocks);
-  launch(launcher, {.blocks = blocks, .cooperative = true}, rebuild, state, when, after_move);
+  launch(launcher, {.blocks = blocks, .cooperative = true},
+         is_plain ? rebuild<true> : rebuild<false>, state, when, after_move);
 }
 
 }  // namespace doppio::cuda

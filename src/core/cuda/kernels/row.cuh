@@ -38,6 +38,16 @@ class Row {
     }
   }
 
+  /// For work that is too long to unroll. It leaves out the filling.
+  template <class Visit> __device__ __forceinline__ void for_each_index(Visit visit) const {
+#pragma unroll 1
+    for (int k = 0; k < 4 * pair_chunks_; ++k) {
+      Index const j = reinterpret_cast<Index const*>(pair_chunk(k / 4))[k % 4];
+      if (j == own_) return;
+      visit(j);
+    }
+  }
+
   /// Calls `visit(separation, end, number)`, where `number` counts the particle's bonds.
   template <class Separate, class Visit>
   __device__ __forceinline__ void for_each_bond(Separate separate, Visit visit) const {

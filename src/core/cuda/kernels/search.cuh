@@ -20,7 +20,9 @@ struct alignas(8) Hits {
 
 /// Finds the neighbours of one particle, each once and in a fixed order. Collecting them as masks
 /// keeps the lanes of a warp together, which a branch for each candidate would not.
-class Search {
+///
+/// Unless it `is_plain`, it also knows of giants and of sheared boundaries.
+template <bool is_plain> class Search {
  public:
   __device__ Search(DeviceState const& state, int side, Index i)
       : state_(state), side_(side), i_(i), compact_(state.lists.compact[side]), own_(compact_[i]) {
@@ -30,7 +32,46 @@ class Search {
   }
 
   /// Calls `visit(hits)`, never with an empty mask.
-  template <class Visit> __device__ __forceinline__ void run(Visit visit) const {
+  template <class Visit> __device__ __forceinline__ void run(Visit visit) {
+    if constexpr (is_plain) {
+      search_cells(visit);
+    } else {
+      search_giants(visit);
+      search_layers(visit);
+    }
+  }
+
+ private:
+  template <class Visit> __device__ void search_giants(Visit visit) const {
+    Viewpoint<double> const view(state_, side_, i_);
+    for (int k = 0; k < state_.pairs.giant_count; ++k) {
+      Index const j = state_.find(state_.pairs.giants[k]);
+      if (j == not_found || j == i_) continue;
+      Neighbor<double> const giant = view(j);
+      double const cutoff = state_.pairs.between(view.type_class(), giant.type_class).range;
+      double const reach = cutoff + state_.layout.padding;
+      if (cutoff > 0 && norm2(giant.separation) < reach * reach && !is_excluded(j))
+        visit(Hits{1, j});
+    }
+  }
+
+  /// Looks into the box, and into the images above and below it if they have slid.
+  template <class Visit> __device__ __forceinline__ void search_layers(Visit visit) {
+    Shear const& shear = state_.box.shear;
+    Vec3d const position = state_.sorted.position[side_].vector(i_);
+    float const reach = sqrtf(reach2_);
+    int const last =
+        shear.active && position[shear.normal] + reach >= state_.box.edges[shear.normal] ? 1 : 0;
+#pragma unroll 1
+    for (layer_ = shear.active && position[shear.normal] <= reach ? -1 : 0; layer_ <= last;
+         ++layer_) {
+      own_ = to_compact(state_.layout.lattice,
+                        position - along_axis(shear.along, layer_ * shear.offset), own_.w);
+      search_cells(visit);
+    }
+  }
+
+  template <class Visit> __device__ __forceinline__ void search_cells(Visit visit) const {
     CellGrid const& grid = state_.layout.grid;
     auto const place = locate(grid, own_);
     for_each_near_row(grid, 2, place.z, [&](int z, float gap_z) {
@@ -42,23 +83,25 @@ class Search {
     });
   }
 
- private:
   struct Run {
     Index begin, end;
   };
 
-  /// Calls `visit(row, gap)`. With fewer than three rows, the two adjacent ones would be the same.
+  /// Calls `visit(row, gap)`. Where the two directions would meet, it takes each row once.
   template <class Visit>
-  __device__ __forceinline__ static void for_each_near_row(CellGrid const& grid, int axis,
-                                                           CellPlace place, Visit visit) {
+  __device__ __forceinline__ void for_each_near_row(CellGrid const& grid, int axis, CellPlace place,
+                                                    Visit visit) const {
     int const rows = grid.cells[axis];
-    int const first = rows < 3 ? 0 : -1;
-    int const last = rows < 2 ? 0 : 1;
+    int const depth = is_plain ? 1 : __float2int_ru(fminf(sqrtf(reach2_) / grid.width[axis], rows));
+    bool const takes_all = rows <= 2 * depth;
+    int const last = takes_all ? rows - 1 : depth;
 #pragma unroll 1
-    for (int offset = first; offset <= last; ++offset) {
+    for (int offset = takes_all ? 0 : -depth; offset <= last; ++offset) {
       int const row = place.cell + offset;
-      float const gap = offset == 0 || rows < 3 ? 0 : offset < 0 ? place.within : 1 - place.within;
-      visit(row < 0 ? rows - 1 : row == rows ? 0 : row, gap * grid.width[axis]);
+      float const gap = offset == 0 || takes_all ? 0
+                        : offset < 0             ? place.within - (offset + 1)
+                                                 : offset - place.within;
+      visit(row < 0 ? row + rows : row >= rows ? row - rows : row, gap * grid.width[axis]);
     }
   }
 
@@ -110,7 +153,7 @@ class Search {
   }
 
   __device__ bool needs_second_look() const {
-    return state_.layout.lattice.ambiguous || state_.pairs.ranges_differ ||
+    return !is_plain || state_.layout.lattice.ambiguous || state_.pairs.ranges_differ ||
            state_.columns.exclusions != nullptr;
   }
 
@@ -129,14 +172,20 @@ class Search {
     Pairs const& pairs = state_.pairs;
     if (!pairs.ranges_differ) return true;
     uint4 const other = compact_[j];
+    if (!is_plain && pairs.is_giant[other.w] != 0) return false;
     auto const cutoff = static_cast<float>(pairs.entries[own_.w * pairs.classes + other.w].range);
     float const reach = cutoff + state_.layout.padding;
     return cutoff > 0 && norm2(separation(state_.layout.lattice, own_, other)) < reach * reach;
   }
 
   __device__ bool is_truly_near(Index j) const {
+    if (!is_plain && state_.box.shear.active) {
+      auto const position = state_.sorted.position[side_];
+      if (state_.box.layers_across(position.vector(i_) - position.vector(j)) != layer_)
+        return false;
+    }
     if (!state_.layout.lattice.ambiguous) return true;
-    return norm2(Viewpoint<double>(state_, side_, i_)(j).separation) < reach2_;
+    return norm2(Viewpoint<double, !is_plain>(state_, side_, i_)(j).separation) < reach2_;
   }
 
   __device__ bool is_excluded(Index j) const {
@@ -163,6 +212,7 @@ class Search {
   uint4 const* compact_;
   uint4 own_;
   float reach2_;
+  int layer_ = 0;
 };
 
 }  // namespace doppio::cuda

@@ -29,6 +29,7 @@ __device__ inline int from_last_lane(int value) {
 __device__ inline Vec3d fold(DeviceState const& state, Step now, ColumnView<double> positions,
                              Index i, Index home) {
   Vec3d position = positions.vector(i);
+  if (state.box.shear.active) positions.set(i, position = state.box.unsheared(position));
 #pragma unroll
   for (int axis = 0; axis < 3; ++axis) {
     auto const [inside, turns] = state.box.fold(position[axis], axis);
@@ -95,8 +96,7 @@ __device__ inline void list_ids_by_cell(DeviceState const& state) {
 }
 
 __device__ inline int class_of(DeviceState const& state, Index home) {
-  int const type = state.columns.type.value_or(home, 0);
-  return type < state.pairs.types ? state.pairs.class_of_type[type] : state.pairs.classes - 1;
+  return state.pairs.class_of(state.columns.type.value_or(home, 0));
 }
 
 __device__ inline void move_to_other_side(DeviceState const& state, int side) {
@@ -117,10 +117,9 @@ __device__ inline void move_to_other_side(DeviceState const& state, int side) {
     sorted.velocity[side ^ 1].set(to, velocity);
     sorted.home[to] = ticket.home;
     state.lists.compact[side ^ 1][to] = compact;
+    state.lists.classes[to] = compact.w;
     state.lists.anchor[to] = {compact.x, compact.y, compact.z, static_cast<unsigned>(ticket.id)};
-    if (state.bonds.entries != nullptr || state.domain.owner != nullptr) {
-      sort.sorted_index[ticket.home] = to;
-    }
+    if (sort.fills_sorted_index) sort.sorted_index[ticket.home] = to;
   });
 }
 

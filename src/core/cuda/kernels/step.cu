@@ -10,11 +10,14 @@ namespace {
 /// gathers need many warps to hide their latency.
 template <class Real> constexpr int most_threads = sizeof(Real) == 4 ? 1024 : 768;
 
-template <class Real, PairForm form>
+template <class Real, PairForm form, class View>
 __device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now,
                                                         int side, Row const& row,
-                                                        Viewpoint<Real> const& view) {
-  Vec3<Real> const of_pairs = pair_force<Real, form>(state.pairs, row, view);
+                                                        View const& view) {
+  Vec3<Real> of_pairs;
+  for_each_pair_force<Real, form>(
+      state.pairs, row, view,
+      [&](Real factor, Vec3<Real> const& separation) { of_pairs += factor * separation; });
   return of_pairs + bond_force(state, now, side, row, view);
 }
 
@@ -22,10 +25,10 @@ __device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state
 __device__ __noinline__ Vec3d interaction_force_in_double(DeviceState const& state, Step now,
                                                           int side, Index i) {
   return interaction_force<double, PairForm::general>(state, now, side, Row(state.lists, i),
-                                                      Viewpoint<double>(state, side, i));
+                                                      Viewpoint<double, false>(state, side, i));
 }
 
-template <class Real, PairForm form>
+template <class Real, PairForm form, bool shears>
 __device__ __forceinline__ void step_particle(DeviceState const& state, When when, Ending ending,
                                               Index i) {
   Row const row(state.lists, i);
@@ -35,7 +38,7 @@ __device__ __forceinline__ void step_particle(DeviceState const& state, When whe
   Step const last_touched = ending == Ending::start_another ? now + 1 : now;
   if (last_touched > control.last_step) return;
 
-  Viewpoint<Real> const view(state, side, i);
+  Viewpoint<Real, shears> const view(state, side, i);
   Vec3<Real> const sum = interaction_force<Real, form>(state, now, side, row, view);
   Vec3d force = converted<double>(sum);
   if constexpr (std::is_same_v<Real, float>) {
@@ -59,14 +62,15 @@ __device__ __forceinline__ void step_particle(DeviceState const& state, When whe
   }
 }
 
-template <class Real, PairForm form>
+template <class Real, PairForm form, bool shears>
 __global__ __launch_bounds__(most_threads<Real>,
                              1) void step(__grid_constant__ DeviceState const state, When when,
                                           Ending ending, Share share) {
   let_next_kernel_start();
   wait_for_previous_kernel();
+  if constexpr (form == PairForm::few_classes) SharedTable<Real>::of_block().fill(state.pairs);
   for_each_in_grid(state.size, [&](Index i) {
-    if (state.domain.includes(share, i)) step_particle<Real, form>(state, when, ending, i);
+    if (state.domain.includes(share, i)) step_particle<Real, form, shears>(state, when, ending, i);
   });
 }
 
@@ -84,10 +88,14 @@ __global__ void start_graph(Control* control, Step step) {
   if (threadIdx.x == 0) control->graph_start = step;
 }
 
-template <class Real> auto* step_kernel(PairForm form) {
-  if (form == PairForm::uniform) return step<Real, PairForm::uniform>;
-  if (form == PairForm::twelve_six) return step<Real, PairForm::twelve_six>;
-  return step<Real, PairForm::general>;
+template <class Real, bool shears = false> auto* step_kernel(PairForm form) {
+  if (form == PairForm::uniform) return step<Real, PairForm::uniform, shears>;
+  if (form == PairForm::few_classes) return step<Real, PairForm::few_classes, shears>;
+  if (form == PairForm::twelve_six) return step<Real, PairForm::twelve_six, shears>;
+  if constexpr (!shears) {
+    if (form == PairForm::one_class) return step<Real, PairForm::one_class, shears>;
+  }
+  return step<Real, PairForm::general, shears>;
 }
 
 }  // namespace
@@ -100,8 +108,9 @@ void launch_step(Launcher const& launcher, DeviceState const& state, Precision p
                  Ending ending, Share share) {
   launch_bending(launcher, state, when, share);
   PairForm const form = state.pairs.form;
-  auto* const kernel =
-      precision == Precision::mixed ? step_kernel<float>(form) : step_kernel<double>(form);
+  auto* const in_double =
+      state.box.shear.active ? step_kernel<double, true>(form) : step_kernel<double>(form);
+  auto* const kernel = precision == Precision::mixed ? step_kernel<float>(form) : in_double;
   launch(launcher, shape_for(kernel, launcher.placement.engine, state.size), kernel, state, when,
          ending, share);
 }

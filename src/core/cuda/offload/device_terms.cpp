@@ -1,5 +1,6 @@
 #include "cuda/offload/device_terms.hpp"
 
+#include "cuda/device_arena.hpp"
 #include "cuda/offload/kernel.hpp"
 #include "engine/bonded_terms.hpp"
 #include "gpu/buffer.hpp"
@@ -25,7 +26,7 @@ struct KindOnDevice {
 class DeviceTerms final : public BondedOffload {
  public:
   DeviceTerms(Placement const& placement, gpu::Stream const& stream)
-      : stream_(stream), chosen_(placement.bonded_on_device()) {
+      : stream_(stream), chosen_(placement.bonded_on_device()), arena_(stream) {
     for (BondedKind const kind : {BondedKind::bond, BondedKind::angle, BondedKind::dihedral}) {
       if (!chosen_.contains(kind)) continue;
       kinds_.push_back(
@@ -102,9 +103,11 @@ class DeviceTerms final : public BondedOffload {
       kind.row_starts.assign(kind.terms.rows().row_starts(), stream_);
       kind.entries.assign(kind.terms.rows().entries(), stream_);
     }
-    std::vector<AnyBondedPotential> potentials;
-    for (auto const& entry : state.bond_table->entries()) potentials.emplace_back(entry.potential);
-    potentials_.assign(potentials, stream_);
+    if (potentials_at_ != state.bond_table.revision()) {
+      arena_.clear();
+      potentials_ = arena_.keep_potentials(*state.bond_table);
+      potentials_at_ = state.bond_table.revision();
+    }
 
     std::size_t const owned = state.particles.size();
     id_.assign({state.particles.read(column::id).data, owned}, stream_);
@@ -134,7 +137,7 @@ class DeviceTerms final : public BondedOffload {
             .id = id_.data(),
             .row_starts = kinds_[k].row_starts.data(),
             .entries = kinds_[k].entries.data(),
-            .potentials = potentials_.data(),
+            .potentials = potentials_,
             .fault = faults_.data() + k};
   }
 
@@ -152,7 +155,9 @@ class DeviceTerms final : public BondedOffload {
   std::vector<KindOnDevice> kinds_;
   bool has_work_ = false;
 
-  gpu::Buffer<AnyBondedPotential> potentials_;
+  DeviceArena arena_;
+  AnyBondedPotential const* potentials_ = nullptr;
+  std::optional<Revision> potentials_at_;
   gpu::Buffer<ParticleId> id_;
   gpu::Buffer<double> position_, force_;
   gpu::Buffer<FaultCode> faults_;  ///< one for each of `kinds_`

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/box.hpp"
-#include "cuda/any_of.hpp"
 #include "cuda/control.hpp"
 #include "engine/bonded_entry.hpp"
 #include "engine/placement.hpp"

@@ -60,9 +60,9 @@ void ScalarParticleLoop::add_external_forces(Block const& block) const {
 
 void ScalarParticleLoop::add_thermostat(Block const& block) const {
   Dynamics const& dynamics = *block.state.dynamics;
-  auto const [kT, gamma, seed] = dynamics.langevin.value_or(Langevin());
-  LangevinForce const langevin(kT, gamma, dynamics.time_step);
-  Noise const noise(seed, NoiseStream::langevin_force, block.state.clock->langevin_counter);
+  Langevin const bath = dynamics.langevin.value_or(Langevin());
+  LangevinForce const langevin(bath.kT, bath.gamma, dynamics.time_step);
+  Noise const noise(bath.seed, NoiseStream::langevin_force, block.state.clock->langevin_counter);
   for (std::size_t i = block.begin; i < block.end; ++i) {
     block.force.add(i, langevin(block.velocity.vector(i), noise.uniform(block.id(i))));
   }

@@ -55,6 +55,17 @@ class MinimumImage {
   hn::Vec<PointTag> edges_, per_edge_;
 };
 
+struct ShearedImage {
+  Box const& box;
+
+  HWY_INLINE hn::Vec<PointTag> operator()(hn::Vec<PointTag> difference) const {
+    Point point{};
+    store(difference, point);
+    Vec3d const nearest = box.minimum_image({point.values[0], point.values[1], point.values[2]});
+    return load(Point{nearest.x, nearest.y, nearest.z});
+  }
+};
+
 /// Also writes up to three points past the last.
 void copy_positions(Particles const& particles, Point* points) {
   PointTag const d;
@@ -161,7 +172,11 @@ class BatchedBondLoop final : public BondLoop {
       IndexPairs const all = group.members();
       for (std::size_t begin = 0; begin < all.size(); begin += Batch::capacity) {
         IndexPairs const bonds = all.part(begin, std::min(Batch::capacity, all.size() - begin));
-        batch.fill(bonds, positions_.data(), minimum_image);
+        if (state.box->shear.active) {
+          batch.fill(bonds, positions_.data(), ShearedImage{*state.box});
+        } else {
+          batch.fill(bonds, positions_.data(), minimum_image);
+        }
         packed::visit_twin<packed::BondPotential>(potential, evaluate_batch);
         for (auto const& [kind, place] : flaws) {
           faults.report(BondGroups::fault(kind, group, begin + place, state, partners));

@@ -1,4 +1,4 @@
-// The hot loop: forces of TwelveSix, tile by tile.
+// The hot loop: forces tile by tile, of TwelveSix or from factors that are known.
 
 /// A TwelveSixTable's record for each lane.
 template <class Real> struct Parameters {
@@ -24,17 +24,19 @@ template <class Real> class UniformParameters {
 
 /// Lays out, for each class, the records between it and the slots of the row. The parameters of a
 /// tile then take one load for each slot of the block and a transposition, and no gather.
-template <class Real> class ParametersByClass {
+/// With a rule for the cutoff, only two of the three parameters are needed.
+template <class Real, bool has_rule> class ParametersByClass {
   using Shape = Tile<Real>;
-  static constexpr int vectors_per_record = 4 / Shape::block_size;
+  static constexpr int vectors_per_record = has_rule ? 1 : 4 / Shape::block_size;
   using RowRecords = typename Shape::template Parts<std::array<Vector<Real>, vectors_per_record>>;
 
  public:
+  using Rule = CutoffRule<Real>;
   using Scratch = std::array<RowRecords, TwelveSixTable<Real>::most_classes>;
 
   HWY_INLINE ParametersByClass(TwelveSixTable<Real> const& table, std::uint16_t const* classes,
-                               Scratch& scratch)
-      : table_(table), classes_(classes), by_class_(scratch) {}
+                               Scratch& scratch, Rule rule)
+      : table_(table), classes_(classes), by_class_(scratch), rule_(rule) {}
 
   HWY_INLINE void open_row(std::size_t cluster) {
     std::array<typename TwelveSixTable<Real>::Record const*, cluster_size> rows{};
@@ -56,9 +58,10 @@ template <class Real> class ParametersByClass {
     std::uint16_t const* const classes = classes_ + block * Shape::block_size;
     auto const& a = by_class_[classes[0]][part];
     auto const& b = by_class_[classes[1]][part];
+    Parameters<Real> found;
     if constexpr (std::is_same_v<Real, double>) {
-      return {hn::InterleaveLower(d, a[0], b[0]), hn::InterleaveUpper(d, a[0], b[0]),
-              hn::InterleaveLower(d, a[1], b[1])};
+      found = {hn::InterleaveLower(d, a[0], b[0]), hn::InterleaveUpper(d, a[0], b[0]),
+               hn::InterleaveLower(d, a.back(), b.back())};
     } else {
       auto const& c = by_class_[classes[2]][part];
       auto const& e = by_class_[classes[3]][part];
@@ -66,15 +69,24 @@ template <class Real> class ParametersByClass {
       auto const be_low = hn::InterleaveLower(d, b[0], e[0]);
       auto const ac_high = hn::InterleaveUpper(d, a[0], c[0]);
       auto const be_high = hn::InterleaveUpper(d, b[0], e[0]);
-      return {hn::InterleaveLower(d, ac_low, be_low), hn::InterleaveUpper(d, ac_low, be_low),
-              hn::InterleaveLower(d, ac_high, be_high)};
+      found = {hn::InterleaveLower(d, ac_low, be_low), hn::InterleaveUpper(d, ac_low, be_low),
+               hn::InterleaveLower(d, ac_high, be_high)};
     }
+    if constexpr (has_rule)
+      found.cutoff2 = hn::MulAdd(splat(rule_.ratio), found.sigma2, splat(rule_.constant));
+    return found;
   }
 
  private:
   TwelveSixTable<Real> const& table_;
   std::uint16_t const* classes_;
   Scratch& by_class_;
+  Rule rule_;
+};
+
+/// In the place of parameters: what TileFactors has found.
+template <class Real> struct KnownFactors {
+  Real const* next;
 };
 
 /// A tile is one long chain of dependent operations, more than a core overlaps by itself. So this
@@ -85,6 +97,7 @@ template <class Real> class ParametersByClass {
 template <class Real, class Source> class FusedForces {
   using Shape = Tile<Real>;
   using Entry = ClusterList::Entry;
+  static constexpr bool has_factors = std::is_same_v<Source, KnownFactors<Real>>;
 
  public:
   HWY_INLINE FusedForces(ClusterCopies<Real>& copies, ClusterList::Mask const* masks,
@@ -151,23 +164,29 @@ template <class Real, class Source> class FusedForces {
 
   /// From r^2 to sigma^2 / r^2, or zero out of range.
   HWY_INLINE void invert(InFlight& tile, Entry entry) {
-    if (opens_row(entry)) source_.open_row(cluster_of(entry));
-    DOPPIO_UNROLLED
-    for (int part = 0; part < Shape::parts; ++part) {
-      auto const p = source_.at(block_of(entry), part);
-      auto const r2 = tile.value[part];
-      tile.value[part] = hn::IfThenElseZero(r2 < p.cutoff2, p.sigma2 / r2);
-      tile.stiffness[part] = p.stiffness;
+    if constexpr (!has_factors) {
+      if (opens_row(entry)) source_.open_row(cluster_of(entry));
+      DOPPIO_UNROLLED
+      for (int part = 0; part < Shape::parts; ++part) {
+        auto const p = source_.at(block_of(entry), part);
+        auto const r2 = tile.value[part];
+        tile.value[part] = hn::IfThenElseZero(r2 < p.cutoff2, p.sigma2 / r2);
+        tile.stiffness[part] = p.stiffness;
+      }
     }
   }
 
   /// On to force over distance.
-  static HWY_INLINE void evaluate(InFlight& tile) {
+  HWY_INLINE void evaluate(InFlight& tile) {
     using Pack = packed::Pack<Real>;
     DOPPIO_UNROLLED
     for (int part = 0; part < Shape::parts; ++part) {
-      Pack const x(tile.value[part]);
-      tile.value[part] = packed::TwelveSix::force_over_r(Pack(tile.stiffness[part]), x).values;
+      if constexpr (has_factors) {
+        tile.value[part] = load(std::exchange(source_.next, source_.next + lanes<Real>));
+      } else {
+        Pack const x(tile.value[part]);
+        tile.value[part] = packed::TwelveSix::force_over_r(Pack(tile.stiffness[part]), x).values;
+      }
     }
   }
 

@@ -1,11 +1,16 @@
 /// `Noise::uniform` for a vector of ids, bit for bit. A word of Philox is the low half of a 64-bit
 /// lane. The high half holds rubbish, which the multiplication ignores.
-HWY_INLINE Xyz<Vector<double>> uniform(Noise const& noise, ParticleId const* ids) {
+HWY_INLINE Xyz<Vector<double>> uniform(Noise const& noise, ParticleId const* ids,
+                                       ParticleId const* others = nullptr) {
   using Lane = std::uint64_t;
   Tag<std::uint32_t> const words;
   hn::Rebind<ParticleId, Tag<Lane>> const narrow;
-  auto const id = hn::BitCast(hn::RebindToUnsigned<decltype(narrow)>(), hn::LoadU(narrow, ids));
-  std::array<Vector<Lane>, 4> counter{hn::PromoteTo(Tag<Lane>(), id), splat<Lane>(0),
+  auto const widen = [&](ParticleId const* from) DOPPIO_INLINED {
+    return hn::PromoteTo(Tag<Lane>(), hn::BitCast(hn::RebindToUnsigned<decltype(narrow)>(),
+                                                  hn::LoadU(narrow, from)));
+  };
+  std::array<Vector<Lane>, 4> counter{widen(ids),
+                                      others == nullptr ? splat<Lane>(0) : widen(others),
                                       splat<Lane>(noise.when[0]), splat<Lane>(noise.when[1])};
   std::array<std::uint32_t, 2> key{noise.key[0], noise.key[1]};
   HWY_UNROLL(10)

@@ -1,38 +1,42 @@
-// The general way through the list: it picks the single pairs that are in range, and evaluates them
-// in batches, in double. A potential adds one small loop here, whatever the precision of the list.
+// The way through the list for measurements and DPD: it picks the single pairs that are in range,
+// and evaluates them in batches, in double, whatever the precision of the list.
 
-template <class Formula> void add_potential(Formula const formula, Batch& batch) {
+/// Adds to the batch's energies, or to its forces in the place of the factors.
+template <bool wants_energy, class Formula>
+HWY_NOINLINE void add_potential(Formula const formula, Batch& batch) {
   using Pack = packed::Pack<double>;
+  double* const sums = wants_energy ? batch.energy.data() : batch.factor.data();
   for (std::size_t k = 0, end = batch.size; k < end; k += lanes<double>) {
     Pack const r(load(&batch.distance[k]));
     auto const in_range = hn::And(r < Pack(formula.range()), batch.used_at(k));
     auto const [energy, force] = formula(r);
-    store(load(&batch.energy[k]) + hn::IfThenElseZero(in_range, energy.values), &batch.energy[k]);
-    store(load(&batch.factor[k]) + hn::IfThenElseZero(in_range, force.values), &batch.factor[k]);
+    store(
+        load(sums + k) + hn::IfThenElseZero(in_range, wants_energy ? energy.values : force.values),
+        sums + k);
   }
 }
 
-inline void evaluate(PairMatrix::Entry const& entry, Batch& batch) {
+/// Sets the batch's energies or its factors.
+template <bool wants_energy> void evaluate(PairMatrix::Entry const& entry, Batch& batch) {
   std::size_t const size = batch.size;
-  for (std::size_t k = 0; k < size; k += lanes<double>) {
-    store(splat(0.0), &batch.energy[k]);
-    store(splat(0.0), &batch.factor[k]);
-  }
+  double* const sums = wants_energy ? batch.energy.data() : batch.factor.data();
+  for (std::size_t k = 0; k < size; k += lanes<double>) store(splat(0.0), sums + k);
   for (PairPotential const& potential : entry.potentials) {
     packed::visit_twin<packed::PairPotential>(
-        potential, [&](auto const& formula) DOPPIO_INLINED { add_potential(formula, batch); });
+        potential, [&]<class Formula>(Formula const& formula) DOPPIO_INLINED {
+          if constexpr (is_radial<Formula>) add_potential<wants_energy>(formula, batch);
+        });
   }
-  for (std::size_t k = 0; k < size; k += lanes<double>) {
-    auto const force = load(&batch.factor[k]);
-    auto const factor = force / load(&batch.distance[k]);
-    store(hn::IfThenZeroElse(force == splat(0.0), factor), &batch.factor[k]);
+  for (std::size_t k = 0; !wants_energy && k < size; k += lanes<double>) {
+    auto const force = load(sums + k);
+    store(hn::IfThenZeroElse(force == splat(0.0), force / load(&batch.distance[k])), sums + k);
   }
 }
 
 /// Calls `visit(group, pairs, batch)` for each evaluated batch.
 template <class Visit>
 void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix const& matrix,
-                    Visit const& visit) {
+                    bool wants_energy, Visit const& visit) {
   // A periodic image is a ghost of its own.
   auto const as_it_is = [](hn::Vec<PointTag> difference) DOPPIO_INLINED { return difference; };
   Batch batch;
@@ -43,7 +47,7 @@ void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix c
       auto const pairs =
           group.pairs.part(begin, std::min(Batch::capacity, group.pairs.size() - begin));
       batch.fill(pairs, groups.positions().data(), as_it_is);
-      evaluate(entry, batch);
+      wants_energy ? evaluate<true>(entry, batch) : evaluate<false>(entry, batch);
       visit(group, pairs, batch);
     }
   }
@@ -83,11 +87,12 @@ template <class Real> class PairPicker {
       reader.read(entry, block, tile);
       DOPPIO_UNROLLED
       for (int part = 0; part < Shape::parts; ++part) {
-        auto const near = mask_from_bits(d, bits_of_mask(Tag<Real>(), tile.value[part] < limit2) &
-                                                (particles >> (part * lanes<Real>)));
-        append(d, in_row + hn::Set(d, row * cluster_size + part * Shape::height), near,
-               first + count);
-        count += append(d, in_block + hn::Set(d, block * Shape::block_size), near, second + count);
+        auto const near = bits_of_mask(Tag<Real>(), tile.value[part] < limit2) &
+                          (particles >> (part * lanes<Real>));
+        append_bits(d, in_row + hn::Set(d, row * cluster_size + part * Shape::height), near,
+                    first + count);
+        count +=
+            append_bits(d, in_block + hn::Set(d, block * Shape::block_size), near, second + count);
       }
     }
     masks = reader.next_mask();

@@ -5,12 +5,17 @@
 
 namespace doppio::host {
 
-void PairGroups::load(ClusterLayout const& layout, Particles const& owned, Particles const& halo,
-                      PairMatrix const& matrix, bool by_molecule) {
+void PairGroups::load_classes(ClusterLayout const& layout, PairMatrix const& matrix) {
   class_count_ = matrix.classes();
   classes_ = layout.classes();
-  by_molecule_ = by_molecule && (owned.has(column::molecule.id) || halo.has(column::molecule.id));
+  by_molecule_ = false;
   counts_.resize(2 * static_cast<std::size_t>(class_count_) * class_count_);
+}
+
+void PairGroups::load(ClusterLayout const& layout, Particles const& owned, Particles const& halo,
+                      PairMatrix const& matrix, bool by_molecule) {
+  load_classes(layout, matrix);
+  by_molecule_ = by_molecule && (owned.has(column::molecule.id) || halo.has(column::molecule.id));
   positions_.resize(static_cast<std::size_t>(layout.clusters()) * cluster_size);
   if (by_molecule_) molecules_.resize(positions_.size());
   Index const* slot = layout.slots().data();
@@ -38,9 +43,8 @@ void PairGroups::set_keys(IndexPairs const pairs) {
   }
 }
 
-std::span<PairGroups::Group const> PairGroups::sort(IndexPairs const pairs) {
-  if (class_count_ == 1 && !by_molecule_) return groups_ = {{0, 0, true, pairs}};
-
+template <class Move>
+std::span<PairGroups::Group const> PairGroups::sort_by_keys(IndexPairs const pairs, Move move) {
   set_keys(pairs);
   Index* const counts = counts_.data();
   keys_in_use_.clear();
@@ -60,13 +64,23 @@ std::span<PairGroups::Group const> PairGroups::sort(IndexPairs const pairs) {
         {both / class_count_, both % class_count_, key % 2 == 0, sorted.part(begin, count)});
     begin += count;
   }
-  for (std::size_t k = 0; k < pairs.size(); ++k) {
-    Index const place = counts[keys_[k]]++;
-    first_[place] = pairs.first[k];
-    second_[place] = pairs.second[k];
-  }
+  std::uint32_t const* const keys = keys_.data();
+  for (std::size_t k = 0; k < pairs.size(); ++k) move(k, counts[keys[k]]++);
   for (std::uint32_t const key : keys_in_use_) counts[key] = 0;
   return groups_;
+}
+
+std::span<PairGroups::Group const> PairGroups::sort(IndexPairs const pairs) {
+  if (class_count_ == 1 && !by_molecule_) return groups_ = {{0, 0, true, pairs}};
+  return sort_by_keys(pairs, [&](std::size_t from, Index to) {
+    first_[to] = pairs.first[from];
+    second_[to] = pairs.second[from];
+  });
+}
+
+std::span<PairGroups::Group const> PairGroups::sort_places(IndexPairs const pairs,
+                                                           Index const* places) {
+  return sort_by_keys(pairs, [&](std::size_t from, Index to) { first_[to] = places[from]; });
 }
 
 }  // namespace doppio::host

@@ -21,7 +21,9 @@ class PairGroups {
     IndexPairs pairs;
   };
 
-  /// Takes the present positions. Unless `by_molecule`, all particles count as one molecule.
+  /// Enough for `sort_places`.
+  void load_classes(ClusterLayout const& layout, PairMatrix const& matrix);
+  /// Also takes the present positions. Unless `by_molecule`, all particles count as one molecule.
   void load(ClusterLayout const& layout, Particles const& owned, Particles const& halo,
             PairMatrix const& matrix, bool by_molecule);
   /// By slot.
@@ -29,10 +31,14 @@ class PairGroups {
 
   /// The time follows the pairs, not the classes. The result lasts until the next call.
   std::span<Group const> sort(IndexPairs pairs);
+  /// The same for a number that goes with each pair. A group has those in `pairs.first`.
+  std::span<Group const> sort_places(IndexPairs pairs, Index const* places);
 
  private:
   /// A key is twice the place of the two classes in a square table, plus 1 across molecules.
   void set_keys(IndexPairs pairs);
+  /// Calls `move(from, to)` for each pair.
+  template <class Move> std::span<Group const> sort_by_keys(IndexPairs pairs, Move move);
 
   int class_count_ = 0;
   bool by_molecule_ = false;

@@ -13,6 +13,7 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <variant>
 
 #undef HWY_TARGET_INCLUDE
@@ -37,7 +38,10 @@ namespace doppio::host::HWY_NAMESPACE {
 #include "host/simd/cluster_search.inl"
 #include "host/simd/fused_forces.inl"
 #include "host/simd/gap_filter.inl"
+#include "host/simd/noise.inl"
 #include "host/simd/pair_batches.inl"
+#include "host/simd/pair_friction.inl"
+#include "host/simd/tile_factors.inl"
 
 /// A half list of cluster pairs, built with a wide skin and filtered in every step.
 template <class Real> class ClusterPairLoop final : public PairLoop {
@@ -60,27 +64,34 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     copies_.reset();
     search_(layout_, matrix.longest_range(), list_);
     list_.add_masks(layout_, owned, halo);
+    has_friction_ = matrix.has<Dpd>();
     table_.reset();
     if (TwelveSixTable<Real>::can_hold(matrix)) table_.emplace(matrix, length_unit<Real>(layout_));
   }
 
   double track(Particles const& owned) override { return copies_.follow_owned(owned); }
 
-  void set_forces(Particles& owned, Ghosts& halo, double farthest) override {
+  void set_forces(Particles& owned, Ghosts& halo, double farthest, Box const& box,
+                  PairBath const& bath) override {
     copies_.follow_ghosts(halo.particles());
-    if (table_) {
-      add_fused(*table_, farthest);
-      // The fused loop overflows for some overlaps whose force is finite, and can then be capped.
-      if (copies_.hand_over_forces(owned, halo, table_->force_unit())) return;
+    bool const rubs = bath.active && has_friction_;
+    if (rubs) friction_.follow(layout_, owned, halo.particles(), box);
+    if (!rubs) {
+      table_ ? add_fused(*table_, farthest) : add_by_factors(farthest);
+      // Both overflow for some overlaps whose force is finite, and can then be capped.
+      if (copies_.hand_over_forces(owned, halo,
+                                   table_ ? table_->force_unit() : length_unit<Real>(layout_)))
+        return;
     }
-    set_batched(owned, halo, farthest);
+    set_batched(owned, halo, farthest, bath);
   }
 
   void measure(Particles const& owned, Particles const& halo, double farthest,
                Measurement& measurement) override {
     copies_.follow_ghosts(halo);
     groups_.load(layout_, owned, halo, *matrix_, true);
-    visit_batches(farthest, [&](auto const& group, IndexPairs, Batch const& batch) {
+    bool const wants_energy = measurement.quantity() == Quantity::energy;
+    visit_batches(farthest, wants_energy, [&](auto const& group, IndexPairs, Batch const& batch) {
       batch.add_to(measurement,
                    measurement.pair_term(group.class_a, group.class_b, group.same_molecule));
     });
@@ -88,24 +99,45 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
 
  private:
   void add_fused(TwelveSixTable<Real> const& table, double farthest) {
+    if (table.is_uniform()) {
+      add_fused_from(UniformParameters<Real>(table), farthest);
+    } else if (auto const rule = table.cutoff_rule()) {
+      typename ParametersByClass<Real, true>::Scratch scratch;
+      add_fused_from(ParametersByClass<Real, true>(table, layout_.classes(), scratch, *rule),
+                     farthest);
+    } else {
+      typename ParametersByClass<Real, false>::Scratch scratch;
+      add_fused_from(ParametersByClass<Real, false>(table, layout_.classes(), scratch, {}),
+                     farthest);
+    }
+  }
+
+  template <class Source> void add_fused_from(Source const& source, double farthest) {
     auto const* masks = list_.masks.data();
-    bool const is_uniform = table.is_uniform();
-    typename ParametersByClass<Real>::Scratch scratch;
     filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) HWY_ATTR {
-      if (is_uniform) {
-        masks = add_fused_forces(live, masks, UniformParameters<Real>(table), copies_);
-      } else {
-        ParametersByClass<Real> const source(table, layout_.classes(), scratch);
-        masks = add_fused_forces(live, masks, source, copies_);
-      }
+      masks = add_fused_forces(live, masks, source, copies_);
     });
   }
 
-  void set_batched(Particles& owned, Ghosts& halo, double farthest) {
+  void add_by_factors(double farthest) {
+    auto const* masks = list_.masks.data();
+    groups_.load_classes(layout_, *matrix_);
+    filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) HWY_ATTR {
+      KnownFactors<Real> const source{factors_(live, masks, layout_, copies_, groups_, *matrix_)};
+      masks = add_fused_forces(live, masks, source, copies_);
+    });
+  }
+
+  void set_batched(Particles& owned, Ghosts& halo, double farthest, PairBath const& bath) {
     groups_.load(layout_, owned, halo.particles(), *matrix_, false);
     sums_.assign(groups_.positions().size(), {});
-    visit_batches(farthest, [&](auto const&, IndexPairs pairs, Batch const& batch)
-                                DOPPIO_INLINED { batch.add_forces(pairs, sums_.data()); });
+    auto const scatter = [&](auto const& group, IndexPairs pairs, Batch& batch) DOPPIO_INLINED {
+      PairMatrix::Entry const& entry = (*matrix_)(group.class_a, group.class_b);
+      if (Dpd const* const dpd = bath.active ? entry.find<Dpd>() : nullptr)
+        friction_.add(*dpd, bath, pairs, batch, sums_.data());
+      batch.add_forces(pairs, sums_.data());
+    };
+    visit_batches(farthest, /*wants_energy=*/false, scatter);
     auto const hand_over = [&](std::span<Index const> slots, ColumnView<double> force) {
       for (std::size_t i = 0; i < slots.size(); ++i) {
         for (int axis = 0; axis < 3; ++axis) force(i, axis) = sums_[slots[i]].values[axis];
@@ -115,11 +147,12 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     hand_over(layout_.ghost_slots(), halo.forces());
   }
 
-  template <class Visit> void visit_batches(double farthest, Visit const& visit) {
+  template <class Visit>
+  void visit_batches(double farthest, bool wants_energy, Visit const& visit) {
     auto const* masks = list_.masks.data();
     filter_.for_each_piece(list_, copies_.moved2(), farthest, [&](LiveRows const& live) HWY_ATTR {
       auto const pairs = pick_(live, masks, layout_, copies_, matrix_->longest_range());
-      for_each_batch(pairs, groups_, *matrix_, visit);
+      for_each_batch(pairs, groups_, *matrix_, wants_energy, visit);
     });
   }
 
@@ -132,8 +165,11 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
 
   std::optional<TwelveSixTable<Real>> table_;  ///< if the potentials can be fused
 
+  TileFactors<Real> factors_;
   PairPicker<Real> pick_;
   PairGroups groups_;
+  PairFriction friction_;
+  bool has_friction_ = false;
   std::vector<Point> sums_;  ///< by slot
 };
 

@@ -103,9 +103,9 @@ class VectorParticleLoop final : public ScalarParticleLoop {
   void add_thermostat(Block const& shared) const override {
     Block const block = shared;
     Dynamics const& dynamics = *block.state.dynamics;
-    auto const [kT, gamma, seed] = dynamics.langevin.value_or(Langevin());
-    LangevinForce const langevin(kT, gamma, dynamics.time_step);
-    Noise const noise(seed, NoiseStream::langevin_force, block.state.clock->langevin_counter);
+    Langevin const bath = dynamics.langevin.value_or(Langevin());
+    LangevinForce const langevin(bath.kT, bath.gamma, dynamics.time_step);
+    Noise const noise(bath.seed, NoiseStream::langevin_force, block.state.clock->langevin_counter);
     // Two vectors at once, since the rounds of one are a single chain.
     for (std::size_t first = block.begin; first < block.end; first += 2 * width) {
       std::array const xi{uniform(noise, &block.id(first)),

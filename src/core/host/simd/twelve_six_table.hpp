@@ -1,10 +1,12 @@
 #pragma once
 
+#include "engine/cutoff_rule.hpp"
 #include "engine/pair_matrix.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace doppio::host {
@@ -44,15 +46,18 @@ template <class Real> class TwelveSixTable {
     }
     double const area = length_unit * length_unit;
     force_unit_ = stiffest * length_unit;
+    std::vector<typename CutoffRule<Real>::Case> cutoffs;
     for (TwelveSix const& p : potentials) {
       Record record{};
       if (p.cutoff2 > 0) {
         record[sigma2] = static_cast<Real>(p.sigma2 / area);
         record[stiffness] = static_cast<Real>(p.stiffness() / stiffest);
         record[cutoff2] = static_cast<Real>(p.cutoff2 / area);
+        cutoffs.push_back({record[sigma2], record[cutoff2]});
       }
       records_.push_back(record);
     }
+    cutoff_rule_ = CutoffRule<Real>::for_all(cutoffs);
   }
 
   int classes() const { return classes_; }
@@ -61,12 +66,14 @@ template <class Real> class TwelveSixTable {
   bool is_uniform() const {
     return std::ranges::count(records_, records_[0]) == std::ssize(records_);
   }
+  std::optional<CutoffRule<Real>> const& cutoff_rule() const { return cutoff_rule_; }
   double force_unit() const { return force_unit_; }
 
  private:
   int classes_;
   double force_unit_ = 1;
   std::vector<Record> records_;
+  std::optional<CutoffRule<Real>> cutoff_rule_;
 };
 
 }  // namespace doppio::host

@@ -48,15 +48,23 @@ inline constexpr auto places_of_bits = [] {
 /// kept. Highway's CompressStore is many times slower on Zen 4, and without AVX-512 its Compress
 /// has a local table that GCC copies to the stack at every call.
 template <class D>
+HWY_INLINE std::size_t append_bits(D d, hn::Vec<D> values, std::uint32_t keep, hn::TFromD<D>* to) {
+#if HWY_TARGET == HWY_AVX3
+  hn::StoreU(hn::Compress(values, mask_from_bits(d, keep)), d, to);
+#else
+  auto const places = hn::LoadU(hn::Rebind<std::uint8_t, D>(), places_of_bits[keep].data());
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, places))), d, to);
+#endif
+  return hwy::PopCount(keep);
+}
+
+template <class D>
 HWY_INLINE std::size_t append(D d, hn::Vec<D> values, hn::Mask<D> keep, hn::TFromD<D>* to) {
 #if HWY_TARGET == HWY_AVX3
   hn::StoreU(hn::Compress(values, keep), d, to);
   return hn::CountTrue(d, keep);
 #else
-  std::uint32_t const bits = bits_of_mask(d, keep);
-  auto const places = hn::LoadU(hn::Rebind<std::uint8_t, D>(), places_of_bits[bits].data());
-  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, places))), d, to);
-  return hwy::PopCount(bits);
+  return append_bits(d, values, bits_of_mask(d, keep), to);
 #endif
 }
 

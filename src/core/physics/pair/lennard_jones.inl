@@ -18,8 +18,9 @@ struct LennardJones {
   template <class Real> DOPPIO_FORMULA Radial<Real> operator()(Real r) const {
     Real const s = r - Real(offset);
     auto const inside = s > Real(min);
-    Radial<Real> const value = twelve_six()(s);
-    return {select(inside, value.energy, Real(0)), select(inside, value.force, Real(0))};
+    Radial<Real> const value = TwelveSix::plain(Real(epsilon), Real(sigma), s);
+    return {select(inside, value.energy + Real(4 * epsilon * shift), Real(0)),
+            select(inside, value.force, Real(0))};
   }
 
   /// The shift that makes the energy zero at the cutoff.

@@ -4,6 +4,8 @@
 /// their pair loops. A potential offers it through `twelve_six()` where `is_twelve_six()`. Working
 /// in x keeps the powers within the range of float in any system of units.
 struct TwelveSix {
+  static constexpr double minimum_per_sigma = 1.122462048309372981;  // 2^(1/6)
+
   double epsilon = 0, sigma2 = 1, shift = 0;
   double inner2 = -1, cutoff2 = 0;
 
@@ -18,6 +20,14 @@ struct TwelveSix {
   template <class Real> DOPPIO_FORMULA static Real force_over_r(Real stiffness, Real x) {
     Real const x2 = x * x;
     return (x2 * x2) * (stiffness * (x2 * x - Real(0.5)));
+  }
+
+  /// Without shift and range, for the potentials that are built on it.
+  template <class Real> DOPPIO_FORMULA static Radial<Real> plain(Real epsilon, Real sigma, Real r) {
+    Real const per_r = Real(1) / r;
+    Real const x = sigma * sigma * per_r * per_r;
+    Real const x3 = x * x * x;
+    return {energy(epsilon, x), Real(48) * epsilon * x3 * (x3 - Real(0.5)) * per_r};
   }
 
   template <class Real> DOPPIO_FORMULA Radial<Real> operator()(Real r) const {

@@ -2,10 +2,7 @@
 struct Wca {
   double epsilon = 0, sigma = 0;
 
-  DOPPIO_FORMULA double range() const {
-    double const sixth_root_of_two = 1.122462048309372981;
-    return sixth_root_of_two * sigma;
-  }
+  DOPPIO_FORMULA double range() const { return TwelveSix::minimum_per_sigma * sigma; }
   DOPPIO_FORMULA bool acts() const { return epsilon > 0 && sigma > 0; }
 
   DOPPIO_FORMULA bool is_twelve_six() const { return sigma > 0; }

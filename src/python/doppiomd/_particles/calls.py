@@ -6,6 +6,7 @@ from typing import Any
 
 from doppiomd import _bridge
 from doppiomd._errors import ArgumentError
+from doppiomd._particles import derived
 
 _TABLE = _bridge.class_table("ParticleList")
 
@@ -23,8 +24,13 @@ READERS = {
     for method in _TABLE.methods
     if method.name.startswith("read_")
 }
-WRITABLE = tuple(field.name for field in _TABLE.method("update").arguments[1:])
-COLUMNS = frozenset(WRITABLE) - {"bonds", "exclusions"}
+_STORED = tuple(field.name for field in _TABLE.method("update").arguments[1:])
+PROPERTIES = frozenset([*READERS, *derived.PROPERTIES, "id"]) - derived.PARTS
+WRITABLE = tuple(name for name in (*derived.PROPERTIES, *_STORED) if name in PROPERTIES)
+# What `to_dict` lists: one of quat and director is all that `add` takes.
+LISTED = ("id", *(name for name in WRITABLE if name != "director"))
+# Those that go to the engine as a script gives them.
+COLUMNS = frozenset(WRITABLE) - derived.NEED_TRANSLATION - {"bonds", "exclusions"}
 
 
 class ParticleReference:
@@ -76,7 +82,7 @@ def _one_list_each(bonds: Any) -> bool:
     return depth > 2 or (depth == 2 and any(_depth(item) and not len(item) for item in bonds))
 
 
-def with_topology_per_particle(properties: dict[str, Any], count: int | None) -> dict[str, Any]:
+def _with_topology_per_particle(properties: dict[str, Any], count: int | None) -> dict[str, Any]:
     """Spells out `bonds` and `exclusions` as one list for each of `count` particles.
 
     Scripts give one item or a list for all, or a list each. A count of None is a single handle.
@@ -96,13 +102,19 @@ def with_topology_per_particle(properties: dict[str, Any], count: int | None) ->
     return properties
 
 
-def has_topology(properties: dict[str, Any]) -> bool:
-    return "bonds" in properties or "exclusions" in properties
+def translated(
+    properties: dict[str, Any], count: int | None, read: derived.Read | None
+) -> dict[str, Any]:
+    """In the forms that the engine takes. The arguments are those of `derived.as_columns`."""
+    for name in properties.keys() - WRITABLE - {"id"}:
+        hint = _bridge.spelling_hint(str(name), ["id", *WRITABLE])
+        raise ArgumentError(f"particles have no writable property '{name}'{hint}")
+    return _with_topology_per_particle(derived.as_columns(properties, count, read), count)
 
 
 def check_update(properties: dict[str, Any]) -> None:
     for name, value in properties.items():
-        if name not in WRITABLE and (name == "id" or name in READERS):
+        if name not in WRITABLE and name in PROPERTIES:
             raise RuntimeError(f"{name} is read-only")
         if value is None:  # which the engine would take for "not given"
             raise ArgumentError(f"{name} cannot be None")

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
+from doppiomd import _quaternions as quaternions
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls
+from doppiomd._particles import calls, derived
 from doppiomd._tables import MethodTable
+from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
 
 
@@ -25,19 +28,25 @@ class ParticleHandle(calls.ParticleReference):
     @property
     def bonds(self) -> tuple[tuple[Any, ...], ...]:
         """The bonds that this particle holds, each as `(bond, partner_id, ...)`."""
-        return tuple(map(tuple, calls.READERS["bonds"].entry.call(self._list, (self._id,))))
+        return tuple(map(tuple, self._read("bonds")))
+
+    @property
+    def propagation(self) -> Propagation:
+        """Flags that choose the equations of motion."""
+        return Propagation(self._read("propagation"))
+
+    def _read(self, column: str) -> Any:
+        return calls.READERS[column].entry.call(self._list, (self._id,))
 
     def update(self, new_properties: Mapping[str, Any]) -> None:
         """Sets several properties: all of them, or none if one is bad."""
         properties = dict(new_properties)
         calls.check_update(properties)
-        if calls.has_topology(properties):
-            properties = calls.with_topology_per_particle(properties, None)
-        calls.update(self._list, (self._id,), properties)
+        calls.update(self._list, (self._id,), calls.translated(properties, None, self._read))
 
     def to_dict(self) -> dict[str, Any]:
         """The id and all writable properties, as `part.add` takes them."""
-        return {name: getattr(self, name) for name in ("id", *calls.WRITABLE)}
+        return {name: getattr(self, name) for name in calls.LISTED}
 
     def remove(self) -> None:
         """Deletes the particle, with all bonds and exclusions that name it."""
@@ -65,13 +74,54 @@ class ParticleHandle(calls.ParticleReference):
         """Undoes `add_exclusion`."""
         calls.delete_exclusions(self._list, (self._id, calls.id_of(partner)))
 
+    def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
+        """Turns it about an axis of the lab, less that axis's parts along locked body axes."""
+        self.update({"quat": derived.turned(self._read, axis, angle)})
+
+    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> quaternions.Floats:
+        """Applies `quat`."""
+        return quaternions.to_lab(self.quat, derived.vectors(vec, "vec"))
+
+    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> quaternions.Floats:
+        """Applies the inverse of `quat`."""
+        return quaternions.to_body(self.quat, derived.vectors(vec, "vec"))
+
+    def is_virtual(self) -> bool:
+        """Whether it is a virtual site."""
+        return bool(self.virtual)
+
+    def vs_auto_relate_to(
+        self,
+        rel_to: "ParticleHandle | int",
+        override_cutoff_check: bool = False,
+        couple_to_lb: bool = False,
+        couple_to_langevin: bool = False,
+    ) -> None:
+        """Makes it a virtual site, tied to another particle at their present offset.
+
+        The offset may have any length, so `override_cutoff_check` has no effect.
+        """
+        reference = make_handle(self._list, calls.id_of(rel_to))
+        if reference == self:
+            raise ValueError("a virtual site cannot relate to itself")
+        if couple_to_lb:
+            raise NotImplementedError("Doppio has no lattice-Boltzmann fluid to couple to")
+        offset = self._list._distance_vec(reference.pos_folded, self.pos_folded)
+        distance = float(np.linalg.norm(offset))
+        in_body = reference.convert_vector_space_to_body(offset) if distance > 0 else [0, 0, 1]
+        flags = derived.SITE_FLAGS
+        if couple_to_langevin:
+            flags |= Propagation.TRANS_LANGEVIN | Propagation.ROT_LANGEVIN
+        relation = [reference.id, distance, quaternions.from_director(in_body)]
+        self.update({"vs_relative": relation, "propagation": flags})
+
     def __getattr__(self, name: str) -> Any:
         reject_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in calls.COLUMNS and value is not None:  # the usual case needs no more checks
             calls.update(self._list, (self._id,), {name: value})
-        elif name in calls.READERS or name == "id":
+        elif name in calls.PROPERTIES:
             self.update({name: value})
         else:
             reject_attribute(self, name)
@@ -104,9 +154,21 @@ def _property(reader: MethodTable) -> property:
     return property(read, doc=reader.help)
 
 
-for _name, _reader in calls.READERS.items():
-    if _name not in vars(ParticleHandle):
-        setattr(ParticleHandle, _name, _property(_reader))
+def _derived_property(view: derived.Derived) -> property:
+    def read(self: ParticleHandle) -> Any:
+        value = view.read(self._read)
+        return _lock(value) if type(value) is np.ndarray else value
+
+    return property(read, doc=view.help)
+
+
+for _name in calls.PROPERTIES - vars(ParticleHandle).keys():
+    _view = derived.PROPERTIES.get(_name)
+    setattr(
+        ParticleHandle,
+        _name,
+        _derived_property(_view) if _view else _property(calls.READERS[_name]),
+    )
 
 # These go around __setattr__, which stands for the particle's properties.
 _set_list = vars(calls.ParticleReference)["_list"].__set__

@@ -8,9 +8,8 @@ import numpy.typing as npt
 
 from doppiomd._bridge import Handle
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls
+from doppiomd._particles import calls, derived
 from doppiomd._particles.handle import ParticleHandle, make_handle
-from doppiomd._tables import MethodTable
 
 
 class ParticleSlice:
@@ -39,8 +38,10 @@ class ParticleSlice:
     @property
     def bonds(self) -> list[tuple[tuple[Any, ...], ...]]:
         """For each particle the bonds that it holds, as `(bond, partner_id, ...)`."""
-        lists = calls.READERS["bonds"].entry.call(self._list, (self._ids,))
-        return [tuple(map(tuple, own)) for own in lists]
+        return [tuple(map(tuple, own)) for own in self._read("bonds")]
+
+    def _read(self, column: str) -> Any:
+        return calls.READERS[column].entry.call(self._list, (self._ids,))
 
     def update(self, new_properties: Mapping[str, Any]) -> None:
         """Sets several properties: all of them, or none if one is bad."""
@@ -48,12 +49,11 @@ class ParticleSlice:
         calls.check_update(properties)
         if len(self) == 0:
             raise AttributeError("an empty slice has no properties to set")
-        properties = calls.with_topology_per_particle(properties, len(self))
-        calls.update(self._list, (self._ids,), properties)
+        calls.update(self._list, (self._ids,), calls.translated(properties, len(self), self._read))
 
     def to_dict(self) -> dict[str, list[Any]]:
         """The ids and all writable properties, as `part.add` takes them."""
-        columns = {name: getattr(self, name) for name in ("id", *calls.WRITABLE)}
+        columns = {name: getattr(self, name) for name in calls.LISTED}
         return {
             name: column.tolist() if isinstance(column, np.ndarray) else column
             for name, column in columns.items()
@@ -98,7 +98,7 @@ class ParticleSlice:
         reject_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name not in calls.READERS and name != "id":
+        if name not in calls.PROPERTIES:
             reject_attribute(self, name)
         self.update({name: value})
 
@@ -106,10 +106,11 @@ class ParticleSlice:
         return f"ParticleSlice(id={self._ids})"
 
 
-def _property(reader: MethodTable) -> property:
-    return property(lambda self: reader.entry.call(self._list, (self._ids,)), doc=reader.help)
+def _property(name: str) -> property:
+    if view := derived.PROPERTIES.get(name):
+        return property(lambda self: view.read(self._read), doc=view.help)
+    return property(lambda self: self._read(name), doc=calls.READERS[name].help)
 
 
-for _name, _reader in calls.READERS.items():
-    if _name not in vars(ParticleSlice):
-        setattr(ParticleSlice, _name, _property(_reader))
+for _name in calls.PROPERTIES - vars(ParticleSlice).keys():
+    setattr(ParticleSlice, _name, _property(_name))

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/portable.hpp"
-#include "physics/potentials.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -9,9 +8,9 @@
 #include <type_traits>
 #include <variant>
 
-namespace doppio::cuda {
+namespace doppio {
 
-/// A `std::variant` of formulas that device code can visit.
+/// A `std::variant` of formulas that device code can visit too.
 template <class... Kinds> class AnyOf {
   static_assert((std::is_trivially_copyable_v<Kinds> && ...));
 
@@ -20,20 +19,15 @@ template <class... Kinds> class AnyOf {
     std::visit([&]<class Kind>(Kind const& value) { new (bytes_) Kind(value); }, formula);
   }
 
-#ifdef __CUDACC__
-  template <class Visit> __device__ __forceinline__ void visit(Visit visit) const {
+  template <class Visit> DOPPIO_FORMULA void visit(Visit visit) const {
     int const kind = kind_;
     int index = 0;
     ((kind == index++ ? visit(*reinterpret_cast<Kinds const*>(bytes_)) : void()), ...);
   }
-#endif
 
  private:
   alignas(std::max({alignof(Kinds)...})) std::byte bytes_[std::max({sizeof(Kinds)...})]{};
   int kind_;
 };
 
-using AnyPairPotential = PairPotentials<AnyOf>;
-using AnyBondedPotential = BondedPotentials<AnyOf>;
-
-}  // namespace doppio::cuda
+}  // namespace doppio

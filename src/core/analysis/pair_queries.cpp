@@ -1,0 +1,66 @@
+#include "analysis/pair_queries.hpp"
+
+#include "analysis/near_pairs.hpp"
+#include "engine/pair_matrix.hpp"
+#include "physics/pair_geometry.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace doppio {
+namespace {
+
+template <class T>
+std::vector<T> sorted_on_root(std::vector<T> const& own, Communicator const& ranks) {
+  Bytes packed;
+  append_list(packed, std::span(own));
+  std::vector<T> all;
+  for (Bytes const& part : ranks.gather(std::move(packed))) {
+    auto const items = ByteReader(part).read_list<T>();
+    all.insert(all.end(), items.begin(), items.end());
+  }
+  std::ranges::sort(all);
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::array<ParticleId, 2>> pairs_within(State const& state, Communicator const& ranks,
+                                                    double distance, TypeFilter const& types) {
+  std::vector<std::array<ParticleId, 2>> pairs;
+  for_each_near_pair(state, ranks, distance, types, [&](NearPair const& pair) {
+    pairs.push_back({pair.first.id(), pair.second.id()});
+    std::ranges::sort(pairs.back());
+  });
+  return sorted_on_root(pairs, ranks);
+}
+
+std::vector<ParticleId> particles_within(State const& state, Communicator const& ranks,
+                                         Vec3d const& centre, double distance) {
+  auto const position = state.particles.read(column::position);
+  auto const id = state.particles.read(column::id);
+  std::vector<ParticleId> near;
+  for (std::size_t i = 0; i < state.particles.size(); ++i) {
+    if (norm(state.box->minimum_image(position.vector(i) - centre)) < distance)
+      near.push_back(id(i));
+  }
+  return sorted_on_root(near, ranks);
+}
+
+std::array<double, 9> dpd_stress(State const& state, Communicator const& ranks) {
+  PairMatrix const matrix(*state.pair_table);
+  Box const& box = *state.box;
+  std::array<double, 9> stress{};
+  for_each_near_pair(state, ranks, matrix.longest_range_of<Dpd>(), {}, [&](NearPair const& pair) {
+    auto const& [a, b, separation, is_excluded] = pair;
+    auto const* const friction = matrix.between_types(a.type(), b.type()).find<Dpd>();
+    if (friction == nullptr) return;
+    Vec3d const u = box.relative_velocity(a.position, a.velocity, b.position, b.velocity);
+    Vec3d const force = dpd_force(*friction, separation, u, {}, 0);
+    for (int k = 0; k < 9; ++k) stress[k] += separation[k / 3] * force[k % 3] / box.volume();
+  });
+  ranks.sum(stress);
+  return stress;
+}
+
+}  // namespace doppio

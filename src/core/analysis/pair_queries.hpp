@@ -1,0 +1,24 @@
+#pragma once
+
+// All of these are collective. Lists of ids come sorted, and only to the root.
+
+#include "analysis/type_set.hpp"
+#include "parallel/communicator.hpp"
+#include "state/state.hpp"
+
+#include <array>
+#include <vector>
+
+namespace doppio {
+
+/// The lower id first.
+std::vector<std::array<ParticleId, 2>> pairs_within(State const& state, Communicator const& ranks,
+                                                    double distance, TypeFilter const& types);
+
+std::vector<ParticleId> particles_within(State const& state, Communicator const& ranks,
+                                         Vec3d const& centre, double distance);
+
+/// The sum of d ⊗ F over the friction of DPD, without its noise, per volume. Row by row.
+std::array<double, 9> dpd_stress(State const& state, Communicator const& ranks);
+
+}  // namespace doppio

@@ -1,0 +1,88 @@
+// The pair forces that need more than a distance.
+
+#include "cuda/kernels/body_thread.cuh"
+#include "cuda/kernels/row.cuh"
+#include "cuda/kernels/warp_sums.cuh"
+
+#include <type_traits>
+
+namespace doppio::cuda {
+namespace {
+
+/// Calls `visit(j)` for the excluded particles that are here. The lists leave them out.
+template <class Visit>
+__device__ void for_each_excluded(DeviceState const& state, BodyState const& bodies, Index home,
+                                  Visit visit) {
+  if (bodies.excluded_homes == nullptr) return;
+  Index const* const others = bodies.excluded_homes + state.columns.exclusion_row(home, 0);
+  for (int k = 0; k < state.columns.exclusion_row(home, 1); ++k) {
+    if (Index const j = state.find(others[k]); j != not_found) visit(j);
+  }
+}
+
+struct Coupling {
+  Vec3d force, torque;
+  double virial = 0;
+};
+
+template <bool with_ellipsoids>
+__device__ __forceinline__ Coupling couple_with_all(DeviceState const& state,
+                                                    BodyState const& bodies,
+                                                    BodyThread const& thread, Body const& own) {
+  Laws const& laws = bodies.laws;
+  Viewpoint<double> const view(state, thread.side, thread.i);
+  auto const id_of = [&](Index j) { return static_cast<ParticleId>(state.lists.anchor[j].w); };
+  Coupling sum;
+  auto const couple = [&](Index j, bool is_excluded) {
+    auto const [separation, type_class] = view(j);
+    Vec3d const d = separation;
+    PairEntry const entry = state.pairs.between(view.type_class(), type_class);
+    if (norm2(d) >= entry.range * entry.range) return;
+    state.pairs.for_each(entry, [&]<class Formula>(Formula const& formula) {
+      if constexpr (std::is_same_v<Formula, Dpd>) {
+        if (!laws.dpd.active) return;
+        Body const other = thread.sorted(j, thread.side);
+        Vec3d const u =
+            laws.box.relative_velocity(own.position, own.velocity, other.position, other.velocity);
+        sum.force +=
+            dpd_force(formula, d, u, laws.dpd.xi(id_of(thread.i), id_of(j)), laws.dpd.scale);
+      } else if constexpr (with_ellipsoids && std::is_same_v<Formula, GayBerne>) {
+        if (is_excluded) return;
+        Vec3d const theirs = thread.sorted(j, thread.side).orientation().director();
+        OrientedPair const pair = oriented_pair(formula, d, own.orientation().director(), theirs);
+        sum.force += pair.force;
+        sum.torque += pair.torque;
+        sum.virial += 0.5 * dot(times(laws.coupled, d), pair.force);
+      }
+    });
+  };
+  Row(state.lists, thread.i).for_each_index([&](Index j) { couple(j, false); });
+  if (laws.dpd.active) for_each_excluded(state, bodies, own.row, [&](Index j) { couple(j, true); });
+  return sum;
+}
+
+template <bool with_ellipsoids>
+__global__ __launch_bounds__(block_size,
+                             2) void add_couplings(__grid_constant__ DeviceState const state,
+                                                   __grid_constant__ BodyState const bodies) {
+  BodyThread const thread(state, bodies);
+  if (thread.is_halted) return;
+  Coupling sum;
+  if (thread.is_owned) {
+    Body const own = thread.own();
+    sum = couple_with_all<with_ellipsoids>(state, bodies, thread, own);
+    own.add_force(sum.force);
+    if constexpr (with_ellipsoids) bodies.columns.torque.set(own.row, sum.torque);
+  }
+  if constexpr (with_ellipsoids) put(bodies.sums, slot::ellipsoid_virial, sum.virial);
+}
+
+}  // namespace
+
+void launch_couplings(Launcher const& launcher, DeviceState const& state, BodyState const& bodies,
+                      bool with_ellipsoids) {
+  launch_for_each_body(launcher, with_ellipsoids ? add_couplings<true> : add_couplings<false>,
+                       state, bodies);
+}
+
+}  // namespace doppio::cuda

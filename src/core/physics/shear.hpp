@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/box.hpp"
+
+#include <cmath>
+
+namespace doppio {
+
+/// Lees-Edwards boundaries, whose offset at the time time_0 + t is
+/// start + velocity t + amplitude sin(omega t).
+struct ShearProtocol {
+  int along = 0, normal = 1;
+  double start = 0, velocity = 0, amplitude = 0, omega = 0, time_0 = 0;
+
+  Shear at(double time) const {
+    double const t = time - time_0;
+    return {.active = true,
+            .along = along,
+            .normal = normal,
+            .offset = start + velocity * t + amplitude * std::sin(omega * t),
+            .velocity = velocity + amplitude * omega * std::cos(omega * t)};
+  }
+
+  bool operator==(ShearProtocol const&) const = default;
+};
+
+}  // namespace doppio

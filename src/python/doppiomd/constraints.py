@@ -1,0 +1,180 @@
+"""Walls and external fields: `system.constraints`, and what it holds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import numpy.typing as npt
+
+from doppiomd._errors import ArgumentError
+from doppiomd._objects import ScriptObject, WritableObject, reject_write
+from doppiomd._particles.calls import id_of
+from doppiomd._quaternions import Floats
+
+__all__ = [
+    "Constraint",
+    "Constraints",
+    "ElectricPlaneWave",
+    "ElectricPotential",
+    "FlowField",
+    "ForceField",
+    "Gravity",
+    "HomogeneousFlowField",
+    "LinearElectricPotential",
+    "PotentialField",
+    "ShapeBasedConstraint",
+]
+
+
+class Constraint(ScriptObject):
+    """The base of walls and fields."""
+
+    __slots__ = ()
+
+
+class Constraints(
+    ScriptObject,
+    table="Constraints",
+    private=["members", "total_force", "total_normal_force", "min_dist"],
+):
+    __slots__ = ()
+
+    def add(self, constraint: Constraint | None = None, /, **keywords: object) -> Constraint:
+        """Adds a constraint, or a ShapeBasedConstraint made of the keywords, and returns it."""
+        if constraint is None:
+            constraint = ShapeBasedConstraint(**keywords)
+        elif keywords:
+            raise ArgumentError("add() takes a constraint or keywords, not both")
+        self._add(constraint)
+        return constraint
+
+    def __len__(self) -> int:
+        return len(self._members())
+
+    def __iter__(self) -> Iterator[Constraint]:
+        yield from self._members()
+
+    def __getitem__(self, index: int) -> Constraint:
+        member: Constraint = self._members()[index]
+        return member
+
+
+class ShapeBasedConstraint(Constraint, WritableObject, table="ShapeBasedConstraint"):
+    __slots__ = ()
+
+    def _container(self) -> Constraints:
+        if (system := self._system) is None:
+            raise RuntimeError("add the constraint to a System first")
+        return Constraints(system)
+
+    def total_force(self) -> Floats:
+        """On the constraint, in the last force evaluation."""
+        return np.asarray(self._container()._total_force(self))
+
+    def total_normal_force(self) -> float:
+        """On the particles of the positive side, along the normal; positive if it repels."""
+        return float(self._container()._total_normal_force(self))
+
+    def min_dist(self) -> float:
+        """The smallest signed distance of a particle that interacts with it; inf without one."""
+        return float(self._container()._min_dist(self))
+
+
+class Gravity(Constraint, table="Gravity"):
+    __slots__ = ()
+
+
+class LinearElectricPotential(Constraint, table="LinearElectricPotential"):
+    __slots__ = ()
+
+
+class ElectricPlaneWave(Constraint, table="ElectricPlaneWave"):
+    __slots__ = ()
+
+
+class HomogeneousFlowField(Constraint, table="HomogeneousFlowField"):
+    __slots__ = ()
+
+
+class _GridField(Constraint):
+    __slots__ = ()
+    _codim: ClassVar[int]
+
+    @classmethod
+    def required_dims(
+        cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike
+    ) -> tuple[npt.NDArray[np.int64], Floats]:
+        """The shape and the origin of a grid that covers the box."""
+        edges, spacing = np.asarray(box_size, float), np.asarray(grid_spacing, float)
+        if not all(np.isfinite(row).all() and (row > 0).all() for row in (edges, spacing)):
+            raise ValueError("box_size and grid_spacing must be finite and positive")
+        return np.ceil(edges / spacing).astype(np.int64) + 2, -spacing / 2
+
+    @classmethod
+    def field_coordinates(cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike) -> Floats:
+        """The positions of that grid's points, of shape (Nx, Ny, Nz, 3)."""
+        shape, origin = cls.required_dims(box_size, grid_spacing)
+        return np.asarray(
+            origin + np.moveaxis(np.indices(shape.tolist()), 0, -1) * np.asarray(grid_spacing)
+        )
+
+    @classmethod
+    def field_from_fn(
+        cls,
+        box_size: npt.ArrayLike,
+        grid_spacing: npt.ArrayLike,
+        f: Callable[[Floats], npt.ArrayLike],
+        codim: int | None = None,
+    ) -> Floats:
+        """`f(position)` at each of those points, which has `codim` numbers."""
+        points = cls.field_coordinates(box_size, grid_spacing)
+        field = np.empty((*points.shape[:3], codim or cls._codim))
+        for index in np.ndindex(*points.shape[:3]):
+            field[index] = f(points[index])
+        return field
+
+
+class _ScaledField(_GridField):
+    __slots__ = ()
+
+    def __init__(
+        self,
+        *arguments: object,
+        particle_scales: Mapping[int, float] | None = None,
+        **keywords: object,
+    ) -> None:
+        scales = {} if particle_scales is None else particle_scales
+        if not isinstance(scales, Mapping):
+            raise ArgumentError("particle_scales must be a dict from id to factor")
+        rows = sorted([id_of(particle), scale] for particle, scale in scales.items())
+        self._construct(*arguments, **keywords, particle_scales=rows)
+
+    @property
+    def particle_scales(self) -> dict[int, float]:
+        """The factors of some particles, by id."""
+        rows: Any = self._particle_scales
+        return {int(particle): scale for particle, scale in rows.tolist()}
+
+    @particle_scales.setter
+    def particle_scales(self, _scales: object) -> None:
+        reject_write("particle_scales")
+
+
+class FlowField(_GridField, table="FlowField"):
+    __slots__ = ()
+    _codim = 3
+
+
+class ElectricPotential(_GridField, table="ElectricPotential"):
+    __slots__ = ()
+    _codim = 1
+
+
+class ForceField(_ScaledField, table="ForceField", private=["__init__", "particle_scales"]):
+    __slots__ = ()
+    _codim = 3
+
+
+class PotentialField(_ScaledField, table="PotentialField", private=["__init__", "particle_scales"]):
+    __slots__ = ()
+    _codim = 1

@@ -1,0 +1,21 @@
+"""Shear through sliding periodic images: `system.lees_edwards`, and its protocols."""
+
+from doppiomd._objects import ScriptObject, WritableObject
+
+__all__ = ["LeesEdwards", "LinearShear", "Off", "OscillatoryShear"]
+
+
+class LeesEdwards(ScriptObject, table="LeesEdwards"):
+    __slots__ = ()
+
+
+class Off(WritableObject, table="Off"):
+    __slots__ = ()
+
+
+class LinearShear(WritableObject, table="LinearShear"):
+    __slots__ = ()
+
+
+class OscillatoryShear(WritableObject, table="OscillatoryShear"):
+    __slots__ = ()

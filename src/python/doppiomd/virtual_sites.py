@@ -1,0 +1,49 @@
+"""The values of `system.virtual_sites`. Until one is assigned, sites follow in every respect."""
+
+import weakref
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from doppiomd.system import System
+
+__all__ = ["VirtualSitesOff", "VirtualSitesRelative"]
+
+
+class VirtualSitesOff:
+    """Leaves virtual sites where they are."""
+
+    __slots__ = ("_have_quaternion", "_systems", "override_cutoff_check")
+
+    def __init__(self, have_quaternion: bool = False, override_cutoff_check: bool = False) -> None:
+        self._systems: list[weakref.ref[System]] = []
+        self.have_quaternion = have_quaternion
+        # Only stored: a site may be at any distance on any number of ranks.
+        self.override_cutoff_check = override_cutoff_check
+
+    @property
+    def have_quaternion(self) -> bool:
+        """Whether the orientation of a site follows too."""
+        return self._have_quaternion
+
+    @have_quaternion.setter
+    def have_quaternion(self, follows: bool) -> None:
+        self._have_quaternion = bool(follows)
+        for system in (reference() for reference in self._systems):
+            if system is not None and system.virtual_sites is self:
+                system._set_site_rule(self._rule())
+
+    def _rule(self) -> str:
+        return "nothing"
+
+    def _serve(self, system: "System") -> None:
+        self._systems.append(weakref.ref(system))
+        system._set_site_rule(self._rule())
+
+
+class VirtualSitesRelative(VirtualSitesOff):
+    """Moves each virtual site with the particle that it is related to."""
+
+    __slots__ = ()
+
+    def _rule(self) -> str:
+        return "position_and_orientation" if self.have_quaternion else "position"
