@@ -139,15 +139,16 @@ class _ScaledField(_GridField):
 
     def __init__(
         self,
-        *arguments: object,
+        field: object = None,
+        grid_spacing: object = None,
+        default_scale: object = None,
         particle_scales: Mapping[int, float] | None = None,
-        **keywords: object,
     ) -> None:
         scales = {} if particle_scales is None else particle_scales
         if not isinstance(scales, Mapping):
             raise ArgumentError("particle_scales must be a dict from id to factor")
         rows = sorted([id_of(particle), scale] for particle, scale in scales.items())
-        self._construct(*arguments, **keywords, particle_scales=rows)
+        self._construct(field, grid_spacing, default_scale, rows)
 
     @property
     def particle_scales(self) -> dict[int, float]:

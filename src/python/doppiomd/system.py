@@ -90,12 +90,12 @@ class System(ScriptObject, table="System"):
 
     def _place(self, point: ParticleHandle | npt.ArrayLike) -> npt.ArrayLike:
         if isinstance(point, ParticleHandle):
-            return point.pos_folded
+            return np.asarray(point.pos_folded)
         if self.lees_edwards.protocol is None or np.shape(point) != (3,):
             return point
         # A particle's `pos` has taken up the offsets of its crossings already.
         vector = np.asarray(point, float)
-        return np.where(self.periodicity, vector % self.box_l, vector)
+        return np.asarray(np.where(self.periodicity, vector % self.box_l, vector))
 
     def distance(
         self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike
