@@ -107,6 +107,9 @@ def print_table(workload: str, results: dict[Contender, list[Result]], work: int
         print(row(str(who), f"{median[who]:.4g}", spread, *ratios, f"{kT:.3f}", f"{potential:.3f}"))
     expected = WORKLOADS[workload]
     print(row("expected", *[""] * 4, f"{expected.kT:.3f}", f"{expected.potential:.3f}"), flush=True)
+    if expected.is_charged:
+        errors = (f"{who} {runs[0].coulomb_error:.2e}" for who, runs in results.items())
+        print("error of the Coulomb force:", ", ".join(errors), flush=True)
 
 
 def main() -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 CELL_PARTICLES = 4000
 FENE_K, FENE_R_MAX = 30.0, 1.5
+BJERRUM_LENGTH, FORCE_ACCURACY = 2.0, 1e-3
 DPD_DENSITY, DPD_REPULSION, DPD_FRICTION = 3.0, 25.0, 4.5  # the water of Groot and Warren
 
 
@@ -22,6 +23,7 @@ class Workload:
     kT: float  # kT and the potential energy per particle are what every program must find
     potential: float
     is_dpd: bool = False
+    is_charged: bool = False
 
 
 WORKLOADS = {
@@ -29,6 +31,7 @@ WORKLOADS = {
     for workload in [
         Workload("lj", cutoff=2.5, time_step=0.005, gamma=None, kT=0.774, potential=-5.134),
         Workload("melt", cutoff=2 ** (1 / 6), time_step=0.01, gamma=0.5, kT=1.0, potential=20.97),
+        Workload("salt", 2 ** (1 / 6), 0.01, gamma=1.0, kT=1.0, potential=-0.658, is_charged=True),
         Workload(
             "dpd", cutoff=1.0, time_step=0.02, gamma=None, kT=1.02, potential=4.56, is_dpd=True
         ),
@@ -42,6 +45,19 @@ class State:
     pos: NDArray[np.float64]  # unfolded, so that a chain stays whole in a tiled box
     v: NDArray[np.float64]
     bonds: NDArray[np.int64]  # FENE bonds, as pairs of rows
+
+
+def charges(count: int) -> NDArray[np.float64]:
+    """Of the workload `salt`."""
+    with np.load(Path(__file__).with_name("cells") / "salt.npz") as cell:
+        return np.resize(cell["q"].astype(float), count)
+
+
+def coulomb_error(forces: ArrayLike) -> float:
+    """The root mean square error of the Coulomb forces in the first state of `salt`."""
+    with np.load(Path(__file__).with_name("cells") / "salt.npz") as cell:
+        errors = np.reshape(forces, (-1, CELL_PARTICLES, 3)) - cell["coulomb_force"]
+    return float(np.sqrt(np.mean(np.sum(errors**2, axis=2))))
 
 
 def load(workload: Workload, tiles: int) -> State:

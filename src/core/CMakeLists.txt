@@ -1,8 +1,8 @@
 add_library(doppio_core OBJECT)
 target_include_directories(doppio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR} ${FFTW_INCLUDE_DIR})
 target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serialization MPI::MPI_CXX
-                                         hwy::hwy)
+                                         hwy::hwy ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY})
 
 # In the order of the layers: a folder includes only those before it.
 add_subdirectory(base)
@@ -12,6 +12,8 @@ add_subdirectory(state)
 add_subdirectory(decomposition)
 add_subdirectory(neighbors)
 add_subdirectory(engine)
+add_subdirectory(mesh)
+add_subdirectory(electrostatics)
 add_subdirectory(host)
 if(with_cuda)
   add_subdirectory(cuda)

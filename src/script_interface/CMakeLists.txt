@@ -6,6 +6,7 @@ add_library(
   object/registry.cpp
   object/spelling.cpp
   object/value.cpp
+  object/warnings.cpp
   # Carries calls to the ranks.
   dispatch/channel.cpp
   dispatch/dispatcher.cpp
@@ -23,6 +24,7 @@ add_library(
   classes/cell_system.cpp
   classes/constraints.cpp
   classes/cuda_init.cpp
+  classes/electrostatics.cpp
   classes/galilei.cpp
   classes/gpu_context.cpp
   classes/integrate.cpp
@@ -36,6 +38,7 @@ add_library(
   classes/particle_list.cpp
   classes/registry.cpp
   classes/shapes.cpp
+  classes/solvers.cpp
   classes/system.cpp
   classes/terms.cpp
   classes/thermostat.cpp

@@ -18,6 +18,8 @@ LAYERS = [
     {"decomposition"},
     {"neighbors"},
     {"engine"},
+    {"mesh"},
+    {"electrostatics"},
     {"host", "cuda"},
     {"analysis"},
     {"simulation"},

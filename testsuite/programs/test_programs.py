@@ -1,4 +1,4 @@
-"""The sample and the benchmarks run, and print the right physics."""
+"""The samples and the benchmarks run, and print the right physics."""
 
 import subprocess
 import sys
@@ -26,9 +26,24 @@ def test_the_polymer_melt_reaches_its_equilibrium():
     assert end_to_end**2 / gyration**2 == pytest.approx(6, abs=0.6)  # chains in a melt are ideal
 
 
+def test_dilute_salt_follows_debye_and_hueckel():
+    found, theory = (float(row[-1]) for row in rows_printed_by("doc/samples/salt_solution.py")[-2:])
+    assert found == pytest.approx(theory, rel=0.08)
+
+
+def test_counterions_follow_poisson_and_boltzmann():
+    _, found, theory = np.array(rows_printed_by("doc/samples/charged_plates.py")[-5:], float).T
+    assert found == pytest.approx(theory, rel=0.08)
+
+
 @pytest.mark.parametrize(
     ("workload", "cores", "kT", "potential"),
-    [("lj", 1, 0.774, -5.134), ("melt", 2, 1.0, 20.97), ("dpd", 1, 1.02, 4.56)],
+    [
+        ("lj", 1, 0.774, -5.134),
+        ("melt", 2, 1.0, 20.97),
+        ("dpd", 1, 1.02, 4.56),
+        ("salt", 2, 1.0, -0.658),
+    ],
 )
 def test_the_comparison_finds_the_state_that_the_peers_find(workload, cores, kT, potential):
     options = f"--workloads {workload} --cores {cores} --tiles 1 --steps 200 --repeats 1"

@@ -29,6 +29,7 @@ class Result:
     seconds: float
     kT: float
     potential: float  # per particle
+    coulomb_error: float = 0.0
 
 
 def output_of(command: list[str], folder: str) -> str:

@@ -5,13 +5,17 @@ import time
 import doppiomd
 from drivers import Job, Result
 from workloads import (
+    BJERRUM_LENGTH,
     DPD_FRICTION,
     DPD_REPULSION,
     FENE_K,
     FENE_R_MAX,
+    FORCE_ACCURACY,
     WORKLOADS,
     State,
     Workload,
+    charges,
+    coulomb_error,
     load,
 )
 
@@ -32,13 +36,28 @@ def build(workload: Workload, state: State, acceleration: str, math_mode: str) -
         fene = doppiomd.interactions.FeneBond(k=FENE_K, d_r_max=FENE_R_MAX)
         system.bonded_inter.add(fene)
         system.part.add_bonds(fene, state.bonds)
+    if workload.is_charged:
+        system.part.all().q = charges(len(state.pos))
+        system.electrostatics.solver = doppiomd.electrostatics.P3M(
+            prefactor=BJERRUM_LENGTH, accuracy=FORCE_ACCURACY, verbose=False
+        )
     return system
+
+
+def error_of_solver(system: doppiomd.System) -> float:
+    pair = system.non_bonded_inter[0, 0].lennard_jones
+    parameters = pair.get_params()
+    pair.deactivate()
+    system.integrator.run(0)
+    pair.set_params(**parameters)
+    return coulomb_error(system.part.all().f)
 
 
 def measure(job: Job) -> Result:
     workload = WORKLOADS[job.workload]
     state = load(workload, job.tiles)
     system = build(workload, state, "gpu-cuda" if job.gpu else "cpu-simd", job.precision)
+    error = error_of_solver(system) if workload.is_charged else 0.0
     if workload.gamma:
         system.thermostat.set_langevin(kT=1.0, gamma=workload.gamma, seed=1)
     if workload.is_dpd:
@@ -52,4 +71,5 @@ def measure(job: Job) -> Result:
         seconds,
         kT=energy["kinetic"] / (1.5 * count),
         potential=(energy["total"] - energy["kinetic"]) / count,
+        coulomb_error=error,
     )

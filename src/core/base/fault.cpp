@@ -42,6 +42,9 @@ std::string describe(Fault const& fault) {
     case FaultKind::inside_surface:
       return concat("particle ", fault.particle, " has violated constraint ", fault.bond,
                     ", which is not penetrable");
+    case FaultKind::charge_in_gap:
+      return concat("the charged particle ", fault.particle,
+                    " has entered ELC's gap; walls must keep charges between z = 0 and the gap");
     case FaultKind::unmet_rigid_bond:
       return concat(
           "RATTLE has not converged for ", bond,

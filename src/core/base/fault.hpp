@@ -17,6 +17,7 @@ enum class FaultKind : std::uint8_t {
   collapsed_bond,     ///< zero length, so that the force has no direction
   missing_reference,  ///< the virtual site stays where it is
   inside_surface,     ///< the particle feels nothing of the constraint whose place is in `bond`
+  charge_in_gap,      ///< of ELC
   unmet_rigid_bond,   ///< RATTLE has given up
   collapsed_box,      ///< the box stays as it is, and the piston is stopped
   runaway,            ///< the particle stays where it is, and its velocity is set to zero

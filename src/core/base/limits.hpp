@@ -22,6 +22,10 @@ inline constexpr int bonds_per_particle = 16'384;
 inline constexpr int exclusions_per_particle = 16'384;
 /// RATTLE gives up after this many sweeps.
 inline constexpr int rigid_sweeps = 1'000;
+/// cuFFT and the kernels count them in 32 bits.
+inline constexpr int mesh_points = 1 << 29;
+/// Of ELC's Fourier series. A launch has a row of blocks for each.
+inline constexpr int slab_modes = 60'000;
 /// How far a particle may be from the origin, in box edges. Image counts have 32 bits.
 inline constexpr double boxes_from_origin = 1e9;
 /// A particle that would move farther in one step, in box edges, has run away.

@@ -9,3 +9,8 @@ target_sources(
           kernels/exchange.cu kernels/measure.cu kernels/rebuild.cu kernels/reorder.cu
           kernels/step.cu kernels/warp_sums.cu kernels/weighing.cu)
 target_sources(doppio_core PRIVATE offload/device_terms.cpp offload/kernel.cu)
+target_sources(
+  doppio_core
+  PRIVATE electrostatics/coulomb_kernels.cu electrostatics/device_coulomb.cpp
+          electrostatics/device_mesh.cpp electrostatics/fetched_mesh.cpp electrostatics/fft.cpp
+          electrostatics/mesh_kernels.cu electrostatics/mesh_offload.cpp)

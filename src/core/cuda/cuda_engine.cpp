@@ -47,8 +47,8 @@ void fill(Measurement& measurement, std::span<double const> sums) {
 
 }  // namespace
 
-CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context const& context,
-                       Precision precision, Placement const& placement)
+CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context& context, Precision precision,
+                       Placement const& placement)
     : state_(state),
       ranks_(std::move(ranks)),
       precision_(precision),
@@ -59,6 +59,7 @@ CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context const& con
       bonds_(placement.bonded_on_device(), launcher_.stream),
       host_terms_(state, roster_, bonds_, launcher_),
       body_tables_(state, launcher_),
+      coulomb_(state, ranks_, context, launcher_, precision),
       queue_(launcher_, precision) {
   launcher_.placement = placement;
   if (ranks_.size() > 1) domain_.emplace(ranks_, launcher_);
@@ -145,6 +146,7 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
       host_terms_.measure(device_, control_.side(now_), measurement, host_faults_);
     }
   });
+  coulomb_.measure(device_, now_, control_.side(now_), measurement);
   ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};
@@ -165,6 +167,7 @@ std::vector<DevicePart> CudaEngine::device_parts() const {
     if (!placement[part].on_device) continue;
     parts.push_back({part, Precision::fp64, describe_shape(placement[part]), "nothing"});
   }
+  if (auto const mesh = coulomb_.part()) parts.push_back(*mesh);
   return parts;
 }
 
@@ -175,6 +178,7 @@ std::string CudaEngine::traffic() const {
                    domain_->bypasses_host() ? "by CUDA-aware MPI" : "through pinned memory");
   }
   if (host_terms_.any()) text += ", and all positions and forces for the bonded kinds on the host";
+  if (coulomb_.uses_host()) text += ", and all positions and forces for the mesh on the host";
   return text;
 }
 
@@ -190,6 +194,7 @@ void CudaEngine::follow_state() {
   if (ranks_.any(lists_valid_at_ != list_revision())) {
     lists_valid_at_.reset();
     ranks_.fail_together([&] { lay_out(); });
+    coulomb_.prepare();
     if (domain_) domain_->start_at_home(roster_);
     queue_.pace().restart();
     has_late_moves_ = false;
@@ -219,6 +224,11 @@ void CudaEngine::lay_out() {
   bonds_.update(everyone, state_.bond_table, launcher_.stream);
   host_terms_.lay_out();
   body_tables_.lay_out(everyone);
+  coulomb_.lay_out(everyone.size(), !bonds_.rows().empty());
+  queue_.before_forces = nullptr;
+  if (coulomb_.any()) {
+    queue_.before_forces = [this](Step step) { coulomb_.enqueue_forces(device_, step, 0); };
+  }
   if (domain_) domain_->lay_out(roster_, particles_.luggage());
 
   device_.size = static_cast<Index>(everyone.size());
@@ -228,22 +238,47 @@ void CudaEngine::lay_out() {
   lay_out_space();
 }
 
+Ranges CudaEngine::choose_ranges() const {
+  Box const& box = *state_.box;
+  auto const size = static_cast<double>(roster_.everyone().size());
+  double const coulomb = coulomb_.cutoff();
+  Ranges ranges{pairs_.shortest_range(), std::max(pairs_.longest_range(), coulomb), 0,
+                pairs_.usual_range()};
+  if (ranges.longest_cutoff == 0) return ranges;
+  double preferred =
+      ranges.usual_cutoff > 0 ? preferred_skin(ranges.usual_cutoff, size / box.volume()) : 0;
+  if (coulomb > 0) {
+    double const share = preferred > 0 ? state_.charges.count / size : 1;
+    preferred =
+        std::lerp(preferred, preferred_skin(coulomb, state_.charges.count / box.volume()), share);
+    if (ranges.shortest_cutoff == 0 || coulomb < ranges.shortest_cutoff)
+      ranges.shortest_cutoff = coulomb;
+    // Both lists search the same cells. Charges would like them wide, and get as much of that as
+    // costs the other list little.
+    double const holds_a_few = std::cbrt(4 * box.volume() / size);
+    double const least = ranges.usual_cutoff > 0 ? ranges.usual_cutoff : coulomb / 2;
+    ranges.usual_cutoff = std::max(least, std::min(coulomb, holds_a_few - preferred));
+  }
+  ranges.skin =
+      std::min(usable_skin(state_, preferred), widest_skin_in_cutoffs * ranges.usual_cutoff);
+  // Where a pair changes to another image across a sheared boundary, its distance jumps.
+  if (box.shear.active) {
+    ranges.skin =
+        std::clamp(box.edges[box.shear.normal] / 2 - ranges.longest_cutoff, 0.0, ranges.skin);
+  }
+  return ranges;
+}
+
 void CudaEngine::lay_out_space() {
   Box const& box = *state_.box;
   std::size_t const size = roster_.everyone().size();
-  double const cutoff = pairs_.longest_range();
+  Ranges const ranges = choose_ranges();
+  double const cutoff = ranges.longest_cutoff;
   bool const has_pairs = cutoff > 0;
-  if (has_pairs) {
-    double const usual = pairs_.usual_range();
-    double const preferred = preferred_skin(usual, static_cast<double>(size) / box.volume());
-    skin_ = std::min(usable_skin(state_, preferred), widest_skin_in_cutoffs * usual);
-    // Where a pair changes to another image across a sheared boundary, its distance jumps.
-    if (box.shear.active) skin_ = std::clamp(box.edges[box.shear.normal] / 2 - cutoff, 0.0, skin_);
-    device_.layout = Layout(box, size, {pairs_.shortest_range(), cutoff, skin_, usual});
-  } else {
-    skin_ = 0;
-    device_.layout = Layout::without_pairs(box, size);
-  }
+  skin_ = ranges.skin;
+  laid_out_coulomb_cutoff_ = coulomb_.cutoff();
+  device_.layout = has_pairs ? Layout(box, size, ranges) : Layout::without_pairs(box, size);
+  device_.charges = coulomb_.view();
   storage_.resize(size, device_.layout.grid, launcher_.stream);
 
   device_.set_box(box);
@@ -320,6 +355,7 @@ Step CudaEngine::run_freely(Step last, Interrupt const& interrupt) {
 
 void CudaEngine::evaluate(Step step, Ending ending) {
   if (host_terms_.any()) host_terms_.update_forces(device_, control_.side(step), host_faults_);
+  if (coulomb_.any()) coulomb_.enqueue_forces(device_, step, control_.side(step));
   launch_step(launcher_, device_, precision(), {step}, ending);
 }
 

@@ -3,6 +3,7 @@
 #include "cuda/body_tables.hpp"
 #include "cuda/bond_tables.hpp"
 #include "cuda/domain.hpp"
+#include "cuda/electrostatics/device_coulomb.hpp"
 #include "cuda/exact_sums.hpp"
 #include "cuda/host_terms.hpp"
 #include "cuda/kernels/kernels.hpp"
@@ -28,7 +29,7 @@ namespace doppio::cuda {
 /// of pairs and bonds, and those of kernels/bodies.hpp do the rest.
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(State& state, Communicator ranks, gpu::Context const& context, Precision precision,
+  CudaEngine(State& state, Communicator ranks, gpu::Context& context, Precision precision,
              Placement const& placement);
 
   std::optional<Fault> place_sites() override;
@@ -39,7 +40,7 @@ class CudaEngine final : public Engine {
   std::vector<DevicePart> device_parts() const override;
 
  private:
-  bool is_paced() const { return domain_ || host_terms_.any(); }
+  bool is_paced() const { return domain_ || host_terms_.any() || coulomb_.uses_host(); }
   /// The Lattice, on which floats work, knows nothing of shear.
   Precision precision() const { return state_.box->shear.active ? Precision::fp64 : precision_; }
   std::string traffic() const;
@@ -49,6 +50,7 @@ class CudaEngine final : public Engine {
   void lay_out();
   /// The part of that which depends on the edges of the box.
   void lay_out_space();
+  Ranges choose_ranges() const;
   /// Has lists and ghosts follow what a stage has moved after the last forces.
   void follow_late_moves();
   Revision list_revision() const;
@@ -118,6 +120,7 @@ class CudaEngine final : public Engine {
   BondTables bonds_;
   HostTerms host_terms_;
   BodyTables body_tables_;
+  DeviceCoulomb coulomb_;
   std::optional<Domain> domain_;  ///< on several ranks
   ListStorage storage_;
   StepQueue queue_;
@@ -129,7 +132,7 @@ class CudaEngine final : public Engine {
   Step now_ = 0;
   Step repeated_builds_ = 0;
   std::optional<Revision> lists_valid_at_;
-  double skin_ = 0;
+  double skin_ = 0, laid_out_coulomb_cutoff_ = 0;
   Vec3d laid_out_edges_;
 
   BodyState bodies_{};

@@ -12,6 +12,7 @@
 #include "engine/bonded_entry.hpp"
 #include "engine/cutoff_rule.hpp"
 #include "engine/pair_lookup.hpp"
+#include "physics/coulomb.hpp"
 #include "physics/motion.hpp"
 #include "state/column_view.hpp"
 
@@ -31,7 +32,7 @@ struct HomeColumns {
   ColumnView<double> force;
   ColumnView<double> position, velocity;  ///< on their way to or from the sorted columns
   ColumnView<std::int32_t const> type, molecule, fixed, propagation, exclusion_row;
-  ColumnView<double const> mass, external_force;
+  ColumnView<double const> mass, external_force, charge;
   ParticleId const* exclusions;
 
   bool operator==(HomeColumns const&) const = default;
@@ -184,6 +185,18 @@ struct Sites {
   bool operator==(Sites const&) const = default;
 };
 
+/// What electrostatics keeps by sorted particle. Each pointer is null if nothing needs it.
+struct Charges {
+  double* charge;
+  float* in_float;
+  Slab* slabs;  ///< a second list, of the charges near a charge. Its chunks are among the others.
+  ColumnView<double> force;
+  CoulombPair pair;
+  bool has_bonds;
+
+  bool operator==(Charges const&) const = default;
+};
+
 enum class Role : std::uint8_t {
   interior,  ///< its force needs no ghost
   boundary,
@@ -241,6 +254,7 @@ struct DeviceState {
   DomainView domain;
   Motion motion;
   Sites sites;
+  Charges charges;
 
   void set_box(Box const& present) {
     box = present;

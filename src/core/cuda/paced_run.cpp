@@ -35,7 +35,7 @@ void CudaEngine::rebuild_in_run(Step step) {
 }
 
 void CudaEngine::evaluate_with_halo(Step step, Ending ending) {
-  if (domain_ && !host_terms_.any()) {
+  if (domain_ && !host_terms_.any() && !coulomb_.any()) {
     launch_step(launcher_, device_, precision_, {step}, ending, Share::interior);
     domain_->deliver_halo(device_, step);
     launch_step(launcher_, device_, precision_, {step}, ending, Share::boundary);

@@ -81,6 +81,7 @@ HomeColumns ParticleMirror::home_columns() const {
           .exclusion_row = by_home(column::exclusion_row),
           .mass = by_home(column::mass),
           .external_force = by_home(column::external_force),
+          .charge = by_home(column::charge),
           .exclusions = exclusions_.data()};
 }
 

@@ -45,6 +45,8 @@ void CudaEngine::run_stage(Stage stage) {
       set_pair_forces();
       break;
     case Stage::bond_forces:
+    case Stage::coulomb_forces:
+    case Stage::charged_bonds:
     case Stage::external_forces:
       break;  // the step kernel has added them
     case Stage::thermalized_bonds:
@@ -130,6 +132,7 @@ void CudaEngine::weigh_virial() {
   launch_weighing(launcher_, device_, bodies_, precision());
   auto const parts = body_tables_.sums().fetch(slot::pair_virial, slot::virials, device_.size);
   double virial = std::reduce(parts.begin(), parts.end());
+  if (coulomb_.any()) virial += dot(bodies_.laws.coupled, coulomb_.virial(device_, bodies_.now));
   if (host_terms_.any()) {
     Measurement of_bonds(Quantity::virial, PairMatrix(), state_.bond_table->entries().size());
     host_terms_.measure(device_, control_.side(bodies_.now), of_bonds, host_faults_);
@@ -147,13 +150,14 @@ void CudaEngine::push_piston(HalfStep half) {
   Barostat const barostat = state_.dynamics->barostat.value_or(Barostat());
   kick_piston(state_.piston, barostat, bodies_.laws, kinetic.front(), half);
   if (half == HalfStep::second) return;
-  double const range = state_.list_settings->bounded_range(*state_.pair_table);
+  double const range = state_.bounded_range();
   bodies_.laws.rescaling = move_piston(state_.piston, barostat, bodies_.laws, range, host_faults_);
 }
 
 void CudaEngine::scale_box() {
   state_.box.evolve().edges = bodies_.laws.rescaling.edges;
   device_.set_box(*state_.box);
+  device_.charges = coulomb_.view();
   device_.layout.lattice.follow(*state_.box);
   bodies_.lost_leeway = lost_leeway();
   work_.stages |= BodyWork::bit(Stage::scale_box);
@@ -164,7 +168,9 @@ void CudaEngine::scale_box() {
 /// The Lattice scales with the box, and so hides that a pair which was not listed comes closer.
 double CudaEngine::lost_leeway() const {
   Vec3d const scale = over(state_.box->edges, laid_out_edges_);
-  return (1 - std::min({1.0, scale.x, scale.y, scale.z})) * (pairs_.longest_range() + skin_) / 2;
+  double const range = std::max(pairs_.longest_range(), laid_out_coulomb_cutoff_) + skin_;
+  double const growth = std::max(coulomb_.cutoff() - laid_out_coulomb_cutoff_, 0.0);
+  return ((1 - std::min({1.0, scale.x, scale.y, scale.z})) * range + growth) / 2;
 }
 
 }  // namespace doppio::cuda

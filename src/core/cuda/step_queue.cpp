@@ -51,11 +51,12 @@ Step StepQueue::enqueue(DeviceState const& state, Step next, Step last,
 
 void StepQueue::enqueue_step(DeviceState const& state, When when, Ending ending) const {
   launch_rebuild(launcher_, state, when, /*after_move=*/true);
+  if (before_forces) before_forces(when.step);
   launch_step(launcher_, state, precision_, when, ending);
 }
 
 void StepQueue::enqueue_batch(DeviceState const& state, Step first, Step count) {
-  if (count < steps_per_graph) {
+  if (count < steps_per_graph || before_forces) {
     for (Step k = 0; k < count; ++k) enqueue_step(state, {first + k}, Ending::start_another);
     return;
   }

@@ -8,6 +8,7 @@
 #include "gpu/stream.hpp"
 
 #include <array>
+#include <functional>
 #include <optional>
 
 namespace doppio::cuda {
@@ -28,6 +29,9 @@ class StepQueue {
   /// Enqueues the steps from `next`, whose move is enqueued already, to `last`. Returns the step
   /// that it has made the last, which is an earlier one after an interrupt.
   Step enqueue(DeviceState const& state, Step next, Step last, Interrupt const& interrupt);
+
+  /// Enqueues what precedes the step kernel. While it is set there are no graphs.
+  std::function<void(Step)> before_forces;
 
   BatchPace& pace() { return pace_; }
 

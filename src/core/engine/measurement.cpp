@@ -33,6 +33,16 @@ void Measurement::add(std::size_t term, double energy, Vec3d const& left, Vec3d 
   }
 }
 
+void Measurement::add(std::size_t term, CoulombSums const& sums) {
+  auto const sum = (*this)[term];
+  for (int k = 0; k < std::ssize(sum); ++k) {
+    int const row = k / 3;
+    int const column = k % 3;
+    double const virial = row == column ? sums.diagonal[row] : sums.off_diagonal[3 - row - column];
+    sum[k] += quantity_ == Quantity::energy ? sums.energy : virial;
+  }
+}
+
 void Measurement::add_pairs_of(Measurement const& other) {
   auto const own_class = [&](int other_class) {
     return static_cast<int>(std::ranges::lower_bound(types_, other.types_[other_class]) -

@@ -2,6 +2,7 @@
 
 #include "base/vector.hpp"
 #include "engine/pair_matrix.hpp"
+#include "physics/coulomb.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -28,7 +29,9 @@ class Measurement {
   static constexpr std::size_t rotation_term = 1;
   static constexpr std::size_t field_term = 2;
   static constexpr std::size_t site_term = 3;
-  static std::size_t bond_term(std::size_t slot) { return 4 + slot; }
+  static constexpr std::size_t near_coulomb_term = 4;
+  static constexpr std::size_t far_coulomb_term = 5;
+  static std::size_t bond_term(std::size_t slot) { return 6 + slot; }
   std::size_t pair_term(int class_a, int class_b, bool same_molecule) const {
     return first_pair_term_ + pair_offset(class_a, class_b, same_molecule);
   }
@@ -54,6 +57,7 @@ class Measurement {
   void add(std::size_t term, double energy, double factor, Vec3d const& direction);
   /// Adds `energy` or the outer product of two vectors.
   void add(std::size_t term, double energy, Vec3d const& left, Vec3d const& right);
+  void add(std::size_t term, CoulombSums const& sums);
   /// Adds the pair terms of a measurement whose types are all among these.
   void add_pairs_of(Measurement const& other);
   /// Of a virial: the sum over all terms of the diagonal, each element with its weight.

@@ -40,6 +40,13 @@ std::optional<TwelveSix> PairMatrix::Entry::twelve_six() const {
       potentials.front());
 }
 
+PairMatrix PairMatrix::of_one_class() {
+  PairMatrix matrix;
+  matrix.types_ = matrix.class_of_type_ = {0};
+  matrix.entry_of_pair_.assign(4, 0);
+  return matrix;
+}
+
 PairMatrix::PairMatrix(PairTable const& table, std::function<bool(int)> const& includes) {
   std::set<int> types;
   std::vector<PairTable::Types> types_of_entry{{}};

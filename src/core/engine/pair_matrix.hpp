@@ -20,6 +20,9 @@ class PairMatrix {
   /// Of the types that `includes`, or of all. It is good until the table changes.
   explicit PairMatrix(PairTable const& table, std::function<bool(int type)> const& includes = {});
 
+  /// Type 0 is a class, although it has no potential.
+  static PairMatrix of_one_class();
+
   struct Entry {
     std::vector<PairPotential> potentials;  ///< those that act
     double range = 0;

@@ -50,6 +50,8 @@ StepPlan::StepPlan(State const& state, int propagation) {
   add_if(has(column::torque), Stage::clear_torques, forces);
   forces.push_back(Stage::pair_forces);
   add_if(has_bonds, Stage::bond_forces, forces);
+  add_if(state.has_coulomb_forces(), Stage::coulomb_forces, forces);
+  add_if(has_bonds && state.has_charged_bonds(), Stage::charged_bonds, forces);
   add_if(has_bonds && !dynamics.descent && state.bond_table->has<ThermalizedBond>(),
          Stage::thermalized_bonds, forces);
   add_if(has(column::external_force), Stage::external_forces, forces);
@@ -78,7 +80,8 @@ bool StepPlan::is_plain() const {
   auto const is_fused = [](Stage stage) {
     using enum Stage;
     return stage <= descend || stage == pair_forces || stage == bond_forces ||
-           stage == external_forces || stage == thermostat || stage == limit_forces;
+           stage == coulomb_forces || stage == charged_bonds || stage == external_forces ||
+           stage == thermostat || stage == limit_forces;
   };
   return std::ranges::all_of(move, is_fused) && std::ranges::all_of(forces, is_fused) &&
          std::ranges::all_of(finish, is_fused);

@@ -28,6 +28,8 @@ enum class Stage : std::uint8_t {
   /// Sets the force column. The stages below add to it.
   pair_forces,
   bond_forces,
+  coulomb_forces,
+  charged_bonds,
   thermalized_bonds,
   external_forces,
   /// Langevin's force with the same friction for all.

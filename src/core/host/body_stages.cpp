@@ -51,6 +51,12 @@ void HostEngine::run_body_stage(Stage stage) {
     case Stage::clear_torques:
       particles.zero(column::torque);
       break;
+    case Stage::coulomb_forces:
+      coulomb_.add_forces(faults_);
+      break;
+    case Stage::charged_bonds:
+      links_.add_charged_bond_forces();
+      break;
     case Stage::thermalized_bonds:
       links_.add_thermalized_forces(laws);
       break;
@@ -124,10 +130,12 @@ void HostEngine::fix_centres() {
 }
 
 void HostEngine::weigh_virial(Laws const& laws) {
-  double virial = dot(laws.coupled, pairs_.virial()) + std::exchange(site_virial_, 0);
+  double virial =
+      dot(laws.coupled, pairs_.virial() + coulomb_.virial()) + std::exchange(site_virial_, 0);
   if (state_.particles.has(column::bond_row.id)) {
     Measurement of_bonds(Quantity::virial, PairMatrix(), state_.bond_table->entries().size());
     bonded_.measure(state_, links_.partners(), of_bonds, faults_);
+    links_.measure_charged_bonds(of_bonds);
     virial += of_bonds.weighted_trace(laws.coupled);
   }
   ranks_.sum(std::span(&virial, 1));
@@ -141,8 +149,7 @@ void HostEngine::push_piston(HalfStep half, Laws const& laws) {
   ranks_.sum(std::span(&kinetic, 1));
   kick_piston(state_.piston, barostat, laws, kinetic, half);
   if (half == HalfStep::second) return;
-  rescaling_ = move_piston(state_.piston, barostat, laws,
-                           state_.list_settings->bounded_range(*state_.pair_table), faults_);
+  rescaling_ = move_piston(state_.piston, barostat, laws, state_.bounded_range(), faults_);
 }
 
 }  // namespace doppio::host

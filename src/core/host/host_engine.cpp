@@ -1,6 +1,7 @@
 #include "host/host_engine.hpp"
 
 #include "decomposition/migration.hpp"
+#include "electrostatics/host_mesh.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -30,12 +31,14 @@ void measure_motion(Particles const& particles, Measurement& measurement) {
 }  // namespace
 
 HostEngine::HostEngine(State& state, Communicator ranks, Loops loops,
-                       std::unique_ptr<BondedOffload> offload)
+                       std::unique_ptr<BondedOffload> offload, std::unique_ptr<MeshSolver> mesh)
     : state_(state),
       ranks_(std::move(ranks)),
       particle_loop_(std::move(loops.particles)),
       pairs_(state, ranks_, std::move(loops.pairs)),
       bonded_(std::move(loops.bonds), std::move(offload)),
+      coulomb_(state, ranks_, std::move(loops.charges),
+               mesh ? std::move(mesh) : std::make_unique<HostMesh>(ranks_, loops.assignment)),
       links_(state, ranks_) {}
 
 std::optional<Fault> HostEngine::place_sites() {
@@ -83,11 +86,19 @@ MeasurementResult HostEngine::measure(Quantity quantity) {
   Measurement measurement(quantity, pairs_.matrix(), state_.bond_table->entries().size());
   measure_motion(state_.particles, measurement);
   pairs_.measure(measurement);
+  coulomb_.measure(measurement, faults_);
   if (state_.particles.has(column::bond_row.id)) {
     bonded_.measure(state_, links_.partners(), measurement, faults_);
+    links_.measure_charged_bonds(measurement);
   }
   ranks_.sum(measurement.values());
   return {std::move(measurement), agree_on_fault()};
+}
+
+std::vector<DevicePart> HostEngine::device_parts() const {
+  std::vector<DevicePart> parts = bonded_.device_parts();
+  if (auto const mesh = coulomb_.device_part()) parts.push_back(*mesh);
+  return parts;
 }
 
 bool HostEngine::runs_on_blocks(Stage stage) const {
@@ -105,6 +116,7 @@ void HostEngine::run_stages(std::span<Stage const> stages) {
       run_particle_stages(stages.first(fused));
     } else if (stages.front() == Stage::pair_forces) {
       if (follows(Stage::bond_forces)) bonded_.start(state_, links_.partners());
+      if (follows(Stage::coulomb_forces)) coulomb_.start(follows(Stage::weigh_virial));
       Dynamics const& dynamics = *state_.dynamics;
       pairs_.set_forces(dynamics.dpd ? Laws(dynamics, *state_.box, *state_.clock).dpd : PairBath(),
                         follows(Stage::weigh_virial));
@@ -167,15 +179,17 @@ bool HostEngine::follow_particles() {
   double moved = edited;
   if (built_at_ == state_.structure_revision()) {
     bool const is_due = state_.clock->step - built_in_step_ >= steps_between_free_rebuilds;
-    moved = pairs_.any() ? pairs_.track() : is_due ? due : 0;
+    moved = pairs_.any() ? pairs_.track() : is_due && !coulomb_.any() ? due : 0;
+    if (coulomb_.any()) moved = std::max(moved, coulomb_.track());
   }
   // A vote, so that no rank can rebuild alone, whatever its revisions say.
   double const farthest = ranks_.max(moved);
-  if (2 * farthest > pairs_.skin()) {
+  if (2 * farthest > skin()) {
     rebuild(farthest == edited);
     return true;
   }
   pairs_.follow(farthest);
+  coulomb_.follow(farthest);
   links_.follow();
   return false;
 }
@@ -191,6 +205,7 @@ void HostEngine::rebuild(bool was_edited) {
   fold_positions(particles, *state_.box, faults_);
   migrate(particles, grid, ranks_);
   pairs_.rebuild(grid, was_edited);
+  coulomb_.rebuild(grid, pairs_.any() ? std::optional(pairs_.skin()) : std::nullopt);
   links_.rebuild(grid);
   if (particles.has(column::bond_row.id)) {
     ranks_.fail_together([&] { bonded_.build(state_, links_.partners()); });

@@ -4,6 +4,7 @@
 #include "engine/piston.hpp"
 #include "engine/surroundings.hpp"
 #include "host/bonded_forces.hpp"
+#include "host/coulomb_forces.hpp"
 #include "host/links.hpp"
 #include "host/loops.hpp"
 #include "host/pair_forces.hpp"
@@ -19,15 +20,16 @@ namespace doppio::host {
 /// Runs the stages on the CPU, on any number of ranks.
 class HostEngine final : public Engine {
  public:
+  /// Without a `mesh` it makes one on the host.
   HostEngine(State& state, Communicator ranks, Loops loops,
-             std::unique_ptr<BondedOffload> offload = {});
+             std::unique_ptr<BondedOffload> offload = {}, std::unique_ptr<MeshSolver> mesh = {});
 
   std::optional<Fault> place_sites() override;
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
-  double skin() const override { return pairs_.skin(); }
-  std::vector<DevicePart> device_parts() const override { return bonded_.device_parts(); }
+  double skin() const override { return std::max(pairs_.skin(), coulomb_.skin()); }
+  std::vector<DevicePart> device_parts() const override;
 
  private:
   void run_stages(std::span<Stage const> stages);
@@ -55,6 +57,7 @@ class HostEngine final : public Engine {
   std::unique_ptr<ParticleLoop> particle_loop_;
   PairForces pairs_;
   BondedForces bonded_;
+  CoulombForces coulomb_;
   Links links_;
   HostSurroundings surroundings_;
 

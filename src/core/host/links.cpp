@@ -10,7 +10,8 @@ namespace doppio::host {
 void Links::rebuild(DomainGrid const& grid) {
   Particles const& particles = state_.particles;
   partners_.connect(particles, bond_partner_routes(particles, grid, ranks_), ranks_);
-  if (state_.bond_table->has<RigidBond>() || state_.bond_table->has<ThermalizedBond>()) {
+  if (state_.bond_table->has<RigidBond>() || state_.bond_table->has<ThermalizedBond>() ||
+      state_.has_charged_bonds()) {
     ranks_.fail_together([&] { bonds_.build(state_, partners()); });
   }
 }
@@ -68,6 +69,34 @@ void Links::add_thermalized_forces(Laws const& laws) {
   for_each_end<ThermalizedBond>([&](ThermalizedBond const& bond, BondedEntry const& entry,
                                     Body const& own, Body const& other) {
     own.add_force(thermalized_force(bond, entry.slot(), own, other, laws));
+  });
+}
+
+template <class Visit> void Links::for_each_charged_end(Visit visit) const {
+  if (!state_.has_charged_bonds()) return;
+  CoulombPair const pair = state_.solver->pair(*state_.box);
+  auto const evaluate = [&](auto const& bond, BondedEntry const& entry, Body const& own,
+                            Body const& other) {
+    Vec3d const separation = state_.box->minimum_image(own.position - other.position);
+    double const charges =
+        own.columns.charge.value_or(own.row, 0) * other.columns.charge.value_or(other.row, 0);
+    visit(own.row, entry, separation, charged_bond(bond, charges, pair, norm(separation)));
+  };
+  for_each_end<BondedCoulomb>(evaluate);
+  for_each_end<BondedCoulombSRBond>(evaluate);
+}
+
+void Links::add_charged_bond_forces() {
+  auto const force = state_.particles.write(column::force);
+  for_each_charged_end([&](Index i, BondedEntry const& /*entry*/, Vec3d const& d,
+                           Radial<double> value) { force.add(i, (value.force / norm(d)) * d); });
+}
+
+void Links::measure_charged_bonds(Measurement& measurement) const {
+  for_each_charged_end([&](Index /*i*/, BondedEntry const& entry, Vec3d const& d,
+                           Radial<double> value) {
+    if (!entry.is_held()) return;
+    measurement.add(Measurement::bond_term(entry.slot()), value.energy, value.force / norm(d), d);
   });
 }
 

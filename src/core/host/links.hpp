@@ -24,6 +24,9 @@ class Links {
 
   void meet_rigid_bonds(RigidStage stage, Laws const& laws, FaultLog& faults);
   void add_thermalized_forces(Laws const& laws);
+  void add_charged_bond_forces();
+  /// Counts a bond where its holder is.
+  void measure_charged_bonds(Measurement& measurement) const;
   void place_sites(Laws const& laws, FaultLog& faults);
   /// Returns this rank's share of the sites' virial on the piston.
   double pass_site_forces(Laws const& laws);
@@ -34,6 +37,8 @@ class Links {
   }
   /// Calls `visit(bond, entry, own, other)` for each owned end of the bonds of this kind.
   template <class Kind, class Visit> void for_each_end(Visit visit) const;
+  /// Calls `visit(i, entry, separation, value)` likewise.
+  template <class Visit> void for_each_charged_end(Visit visit) const;
   /// Calls `visit(site, reference)`, with an empty reference where there is none to follow.
   template <class Visit> void for_each_site(Visit visit);
 

@@ -1,12 +1,14 @@
 #pragma once
 
 // The host engine holds the order of the work and all communication. What differs between the
-// scalar and the vector engine is the three kinds of loop declared here, which never communicate.
+// scalar and the vector engine is the Loops declared here, which never communicate.
 
 #include "base/fault.hpp"
 #include "decomposition/ghosts.hpp"
 #include "engine/measurement.hpp"
 #include "engine/pair_matrix.hpp"
+#include "host/charge_loop.hpp"
+#include "mesh/assignment.hpp"
 #include "physics/pair_geometry.hpp"
 #include "state/state.hpp"
 
@@ -89,6 +91,8 @@ struct Loops {
   std::unique_ptr<PairLoop> pairs;
   std::unique_ptr<BondLoop> bonds;
   std::unique_ptr<ParticleLoop> particles;
+  std::unique_ptr<ChargeLoop> charges;
+  Assignment assignment;
 };
 
 }  // namespace doppio::host

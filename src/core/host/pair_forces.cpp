@@ -10,19 +10,6 @@
 #include <unordered_map>
 
 namespace doppio::host {
-namespace {
-
-/// The diagonal of the sum of r ⊗ F. Over particles and shifted ghosts it is that of the virial.
-Vec3d moment(Particles const& particles) {
-  auto const position = particles.read(column::position);
-  auto const force = particles.read(column::force);
-  Vec3d sum;
-  for (std::size_t i = 0; i < particles.size(); ++i)
-    sum += times(position.vector(i), force.vector(i));
-  return sum;
-}
-
-}  // namespace
 
 void PairForces::share_out_classes() {
   is_giant_ = choose_giants(matrix_, counts_);
@@ -125,7 +112,7 @@ void PairForces::set_forces(PairBath const& bath, bool weighs_virial) {
   if (has_near_pairs()) {
     prepare(halo_, bath);
     loop().set_forces(particles, halo_, farthest_, box, bath);
-    if (weighs_virial) virial_ = moment(particles) + moment(halo_.particles());
+    if (weighs_virial) virial_ = force_moment(particles) + force_moment(halo_.particles());
     if (bath.active) excluded_friction_.add_forces(particles, halo_.particles(), box, bath);
     return_sums(halo_);
   } else {

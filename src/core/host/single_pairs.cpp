@@ -17,6 +17,15 @@ std::vector<Vec3d> joined_positions(Particles const& owned, Particles const& gho
   return joined;
 }
 
+Vec3d force_moment(Particles const& particles) {
+  auto const position = particles.read(column::position);
+  auto const force = particles.read(column::force);
+  Vec3d sum;
+  for (std::size_t i = 0; i < particles.size(); ++i)
+    sum += times(position.vector(i), force.vector(i));
+  return sum;
+}
+
 double farthest_move(Particles const& particles, std::vector<Vec3d> const& earlier) {
   auto const position = particles.read(column::position);
   double farthest2 = 0;

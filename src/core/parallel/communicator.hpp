@@ -26,6 +26,8 @@ class Communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
+  /// For a library that communicates by itself. Only on several ranks.
+  boost::mpi::communicator const& mpi() const { return *ranks_; }
   /// All ranks but this one, in ascending order.
   std::vector<int> others() const;
   /// Whether the MPI library is CUDA-aware, so that a Transfer may lie in device memory.

@@ -58,11 +58,12 @@ using PairPotentials = List<LennardJones, Wca, GenericLennardJones, LennardJones
 #include "physics/bonded/tabulated.inl"
 #include "physics/bonded/virtual.inl"
 
+#include "physics/bonded/coulomb.inl"
 #include "physics/bonded/rigid.inl"
 #include "physics/bonded/thermalized.inl"
 template <template <class...> class List>
 using BondPotentials = List<FeneBond, HarmonicBond, VirtualBond, QuarticBond, TabulatedDistance,
-                            RigidBond, ThermalizedBond>;
+                            RigidBond, ThermalizedBond, BondedCoulomb, BondedCoulombSRBond>;
 
 // An angle potential has `operator()(phi)` for the inner angle, in [0, pi].
 #include "physics/bonded/angle_cosine.inl"

@@ -1,6 +1,7 @@
 #include "simulation/acceleration.hpp"
 
 #include "base/error.hpp"
+#include "cuda/electrostatics/mesh_offload.hpp"
 #include "cuda/make_engine.hpp"
 #include "cuda/offload/device_terms.hpp"
 #include "host/host_engine.hpp"
@@ -51,21 +52,25 @@ std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
                                     Communicator const& ranks, gpu::Context& context) {
   if (placement.uses_device()) context.acquire();  // which throws in a build without CUDA
   std::unique_ptr<BondedOffload> offload;
+  std::unique_ptr<MeshSolver> mesh;
 #ifdef DOPPIO_WITH_CUDA
   auto const scope = context.enter();
+  Precision const precision = math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed;
   if (placement.engine.on_device) {
-    Precision const precision = math_mode == MathMode::fp64 ? Precision::fp64 : Precision::mixed;
     return cuda::make_engine(state, ranks, context, precision, placement);
   }
   if (placement.bonded_on_device().any()) {
     offload = cuda::make_bonded_offload(placement, context.stream());
+  }
+  if (placement.electrostatics.on_device) {
+    mesh = cuda::make_mesh_offload(state, ranks, context, precision, placement);
   }
 #endif
   return std::make_unique<host::HostEngine>(state, ranks,
                                             mode == Acceleration::none
                                                 ? host::scalar_loops()
                                                 : host::simd_loops(host_precision(mode, math_mode)),
-                                            std::move(offload));
+                                            std::move(offload), std::move(mesh));
 }
 
 }  // namespace doppio

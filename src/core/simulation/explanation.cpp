@@ -8,10 +8,10 @@
 namespace doppio {
 namespace {
 
-std::string reason_for(ModeChoice const& mode) {
+std::string reason_for(ModeChoice const& mode, bool has_device_work) {
   if (!mode.obstacle.empty()) return concat("since gpu-default fell back: ", mode.obstacle);
   if (mode.asked != mode.in_use) return "the best that gpu-default found";
-  if (mode.in_use == Acceleration::gpu_library) {
+  if (mode.in_use == Acceleration::gpu_library && !has_device_work) {
     return "as selected; nothing in this system has work for the GPU's libraries";
   }
   return mode.in_use == Acceleration::cpu_simd ? "the default" : "as selected";
@@ -34,11 +34,12 @@ std::string part_line(std::string_view place, DevicePart const& part) {
 
 std::string explanation(ModeChoice const& mode, Placement const& placement, Engine const& engine,
                         gpu::Context const& context) {
-  std::string text = concat("acceleration: ", name_of(mode.in_use), ", ", reason_for(mode));
+  std::vector<DevicePart> const on_device = engine.device_parts();
+  std::string text =
+      concat("acceleration: ", name_of(mode.in_use), ", ", reason_for(mode, !on_device.empty()));
   if (placement != with_preset(placement, mode.in_use)) text += "; changed through system.offload";
   if (context.holds_device()) text += device_line(context);
 
-  std::vector<DevicePart> const on_device = engine.device_parts();
   for (Part const part : all_parts) {
     auto const found = std::ranges::find(on_device, part, &DevicePart::part);
     if (found != on_device.end()) {
@@ -48,7 +49,8 @@ std::string explanation(ModeChoice const& mode, Placement const& placement, Engi
     } else {
       bool const is_vectorised =
           mode.in_use != Acceleration::none &&
-          (part == Part::engine || (part == Part::bonds && !placement.engine.on_device));
+          (part == Part::engine ||
+           ((part == Part::bonds || part == Part::electrostatics) && !placement.engine.on_device));
       bool const has_choice = is_vectorised && part == Part::engine;
       Precision const precision =
           has_choice ? host_precision(mode.in_use, context.math_mode()) : Precision::fp64;

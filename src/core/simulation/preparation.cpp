@@ -93,6 +93,8 @@ void check_ready_to_run(State const& state, int propagation, Communicator const&
     require(!dynamics.shear, "the NpT integrator cannot run with Lees-Edwards boundaries");
     require(state.constraints->empty(),
             "the NpT integrator cannot change a box that has constraints");
+    require(!state.solver->p3m.slab,
+            "the NpT integrator cannot run with ELC, which has no pressure");
     require(!state.bond_table->has<RigidBond>(),
             "the NpT integrator cannot run with a RigidBond, whose force the pressure lacks");
   } else {

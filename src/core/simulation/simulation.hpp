@@ -72,6 +72,8 @@ class Simulation final : private gpu::Tenant {
   void set_constraints(Constraints constraints, bool keeps_loads);
   /// Lets all types, or these, have a range beyond half a periodic edge.
   void set_far_reaching(bool all, std::vector<int> types);
+  /// Of the active solver. Empty is no check.
+  void set_neutrality_tolerance(std::optional<double> tolerance);
   /// Empty leaves it to the engine.
   void set_skin(std::optional<double> skin);
   void set_rank_grid(Vec3i const& shape);
@@ -84,6 +86,11 @@ class Simulation final : private gpu::Tenant {
   void set_box(Box const& box);
   /// Scales the positions with the edges.
   void rescale_box(Vec3d const& edges);
+  /// Checks the system, and tunes a P3M that lacks its parameters.
+  void set_solver(Solver solver);
+  /// Precedes a run or a measurement. It checks the system again, and if the accuracy is spoilt
+  /// either tunes again or, once, returns a warning.
+  std::optional<std::string> review_solver();
   /// Also puts every part where that mode has it.
   void set_acceleration(Acceleration acceleration);
   /// The math mode is the context's, and so also that of other Simulations which share it.
@@ -120,6 +127,8 @@ class Simulation final : private gpu::Tenant {
   int prepare_particles();
   void place_sites(int propagation);
   void deliver_links();
+  void count_charges();
+  void tune(Solver& solver) const;
   void raise(std::optional<Fault> const& fault) const;
   bool forces_are_current() const { return forces_at_ == state_.revision(); }
   /// For work that sorts or moves data, and changes no physics.
@@ -140,6 +149,10 @@ class Simulation final : private gpu::Tenant {
   MathMode math_mode_of_engine_ = MathMode::automatic;
   std::optional<Revision> forces_at_;
   double steps_per_list_ = 0;
+
+  std::optional<Revision> charges_counted_at_;
+  std::optional<std::pair<Vec3d, ChargeTotals>> reviewed_;  ///< the edges and charges at that time
+  bool has_warned_of_error_ = false;
 };
 
 }  // namespace doppio

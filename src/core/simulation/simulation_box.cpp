@@ -70,6 +70,10 @@ void Simulation::check_box(Box const& box) const {
   }
   check_shear_fits(state_.dynamics->shear, box);
   check_range_fits(state_.list_settings->bounded_range(*state_.pair_table), box);
+  if (double const cutoff = state_.solver->given.cutoff; cutoff > box.unique_range()) {
+    fail(ErrorKind::simulation, "the solver's r_cut ", cutoff,
+         " is longer than half a periodic box edge");
+  }
 }
 
 void Simulation::set_box(Box const& box) {

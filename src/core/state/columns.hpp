@@ -78,7 +78,7 @@ inline constexpr std::array column_table{
                .bound = Bound::non_negative,
                .in_halo = true},
     ColumnInfo{.name = "mass", .help = "Mass.", .initial = 1, .bound = Bound::positive},
-    ColumnInfo{.name = "q", .help = "Charge."},
+    ColumnInfo{.name = "q", .help = "Charge.", .in_halo = true},
     ColumnInfo{.name = "ext_force", .help = "Constant external force.", .width = 3},
     ColumnInfo{.name = "fix",
                .help = "Axes along which position and velocity stay as they are.",

@@ -9,6 +9,7 @@
 #include "state/pair_table.hpp"
 #include "state/particles.hpp"
 #include "state/propagation.hpp"
+#include "state/solver.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -39,9 +40,19 @@ struct State {
   Tracked<ListSettings> list_settings;
   Tracked<Clock> clock;
   Tracked<Constraints> constraints;
+  Tracked<Solver> solver;
+  /// While there is a solver, as of the last run or measurement.
+  ChargeTotals charges;
   PistonState piston;
   /// By surface, from this rank's particles in the last force evaluation.
   std::vector<Load> loads;
+
+  bool has_coulomb_forces() const { return charges.count > 0 && solver->pair(*box).cutoff > 0; }
+  bool has_charged_bonds() const {
+    return bond_table->has<BondedCoulomb>() || bond_table->has<BondedCoulombSRBond>();
+  }
+  /// The longest range that must stay within half a periodic edge.
+  double bounded_range() const;
 
   /// Of everything.
   Revision revision() const;

@@ -15,6 +15,7 @@ from doppiomd cimport _script_interface as cpp
 from doppiomd._script_interface cimport Dtype, ErrorKind, Value, ValueKind
 
 import os
+import warnings
 import threading
 from collections.abc import Collection, Mapping
 from inspect import Parameter
@@ -266,6 +267,9 @@ cdef class Method:
             result = dispatcher.call(
                 self.method[0], target, move(positional), move(named), interrupted
             )
+        cdef string warning = cpp.take_warning()
+        if not warning.empty():
+            warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
         return move(result)
 
 

@@ -112,6 +112,10 @@ cdef extern from "script_interface/object/spelling.hpp" namespace "doppio::scrip
     string spelling_hint(string, vector[string])
 
 
+cdef extern from "script_interface/object/warnings.hpp" namespace "doppio::script" nogil:
+    string take_warning()
+
+
 cdef extern from "script_interface/classes/registry.hpp" namespace "doppio::script" nogil:
     cdef cppclass Registry:
         vector[string] names(string) const

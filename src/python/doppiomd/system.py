@@ -9,10 +9,12 @@ from doppiomd import _live_systems, _quaternions
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject
 from doppiomd._particles import derived
+from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
 from doppiomd.cell_system import CellSystem
 from doppiomd.constraints import Constraints
 from doppiomd.cuda_init import CudaInitHandle
+from doppiomd.electrostatics import Container
 from doppiomd.galilei import ComFixed, GalileiTransform
 from doppiomd.gpu import Context
 from doppiomd.integrate import IntegratorHandle
@@ -31,6 +33,7 @@ _MEMBERS = {
     "bonded_inter": BondedInteractions,
     "comfixed": ComFixed,
     "constraints": Constraints,
+    "electrostatics": Container,
     "galilei": GalileiTransform,
     "integrator": IntegratorHandle,
     "lees_edwards": LeesEdwards,
@@ -43,8 +46,9 @@ _MEMBERS = {
 
 
 class System(ScriptObject, table="System"):
-    __slots__ = (*_MEMBERS, "context", "cuda_init_handle", "_virtual_sites")
+    __slots__ = (*_MEMBERS, "actors", "context", "cuda_init_handle", "_virtual_sites")
 
+    actors: Actors
     analysis: Analysis
     bonded_inter: BondedInteractions
     cell_system: CellSystem
@@ -52,6 +56,7 @@ class System(ScriptObject, table="System"):
     constraints: Constraints
     context: Context
     cuda_init_handle: CudaInitHandle
+    electrostatics: Container
     galilei: GalileiTransform
     integrator: IntegratorHandle
     lees_edwards: LeesEdwards
@@ -67,6 +72,7 @@ class System(ScriptObject, table="System"):
         object.__setattr__(self, "cuda_init_handle", CudaInitHandle(self.context))
         for name, member in _MEMBERS.items():
             object.__setattr__(self, name, member(self))
+        object.__setattr__(self, "actors", Actors(self.electrostatics))
         self.virtual_sites = VirtualSitesRelative(have_quaternion=True)
         _live_systems.enrol(self)
 

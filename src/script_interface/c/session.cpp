@@ -4,10 +4,12 @@
 #include "script_interface/c/status.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/dispatch/process.hpp"
+#include "script_interface/object/warnings.hpp"
 
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
+#include <iostream>
 #include <optional>
 #include <utility>
 
@@ -65,8 +67,12 @@ Value dispatch(script::Method const& method, script::Object* self, List position
                Keywords keywords = {}) {
   if (Phase const found = phase; found != Phase::joined) reject_phase(found);
   if (dispatcher == nullptr) fail(ErrorKind::invalid_state, "only rank 0 can use Doppio's objects");
-  return dispatcher->call(method, self, std::move(positional), std::move(keywords),
-                          [before = interruptions.load()] { return interruptions != before; });
+  Value result =
+      dispatcher->call(method, self, std::move(positional), std::move(keywords),
+                       [before = interruptions.load()] { return interruptions != before; });
+  if (auto const text = script::take_warning(); !text.empty())
+    std::cerr << "doppio: " + text + "\n";
+  return result;
 }
 
 }  // namespace

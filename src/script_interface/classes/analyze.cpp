@@ -5,6 +5,7 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 #include "script_interface/classes/terms.hpp"
+#include "script_interface/object/warnings.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -57,7 +58,12 @@ class Analysis final : public SystemPart {
 
  private:
   Terms measure(Quantity quantity) const {
-    return {system().current().measure(quantity), *state().bond_table};
+    Terms terms(system().reviewed().measure(quantity), *state().bond_table);
+    if (quantity == Quantity::virial && state().solver->p3m.slab &&
+        simulation().ranks().is_root()) {
+      warn("ELC has no pressure, so the Coulomb terms are zero");
+    }
+    return terms;
   }
 
   /// `values` has a row for each term.

@@ -26,7 +26,8 @@ class CellSystem final : public SystemPart {
   using SystemPart::SystemPart;
 
   double interaction_range() const {
-    double range = std::max(system().min_global_cut, state().pair_table->longest_range());
+    double range = std::max({system().min_global_cut, state().pair_table->longest_range(),
+                             state().solver->pair(*state().box).cutoff});
     if (simulation().ranks().size() > 1) {
       range = std::max(range, state().bond_table->longest_range());
     }

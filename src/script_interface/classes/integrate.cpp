@@ -47,7 +47,8 @@ class IntegratorHandle final : public SystemPart {
     InitialForces forces = InitialForces::evaluate_if_stale;
     if (recalc_forces) forces = InitialForces::evaluate;
     if (reuse_forces) forces = InitialForces::reuse;
-    std::int64_t const taken = system().current().run(steps, forces, context.interrupted);
+    std::int64_t const taken = system().reviewed().run(steps, forces, context.interrupted);
+    system().report_to_solver();
     return scheme_->choice.descent ? std::optional(taken) : std::nullopt;
   }
 

@@ -126,7 +126,7 @@ void add_offload_classes(Registry& registry) {
   add_bonded_part(registry, Part::dihedrals, "DihedralsPlacement",
                   "Where dihedrals are evaluated.");
   placed_class(registry, Part::electrostatics, "ElectrostaticsPlacement",
-               "Where the electrostatics solver runs. There is no solver, so it has no work.")
+               "Where the mesh of P3M is. The rest of a solver is with the engine.")
       .method(refresh_method("refresh", "the solver"), &Self::refresh);
 }
 

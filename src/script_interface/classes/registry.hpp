@@ -14,6 +14,7 @@ void add_build_classes(Registry& registry);
 void add_cell_system_classes(Registry& registry);
 void add_constraint_classes(Registry& registry);
 void add_cuda_init_classes(Registry& registry);
+void add_electrostatics_classes(Registry& registry);
 void add_galilei_classes(Registry& registry);
 void add_gpu_classes(Registry& registry);
 void add_integrate_classes(Registry& registry);
@@ -22,6 +23,7 @@ void add_offload_classes(Registry& registry);
 void add_pair_classes(Registry& registry);
 void add_particle_classes(Registry& registry);
 void add_shape_classes(Registry& registry);
+void add_solver_classes(Registry& registry);
 void add_system_classes(Registry& registry);
 void add_thermostat_classes(Registry& registry);
 

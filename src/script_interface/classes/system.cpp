@@ -39,6 +39,7 @@ void rescale(System& self, double edge, Value const& direction) {
     edges[axis] = edge;
   }
   self.current().rescale_box(edges);
+  self.report_to_solver();
 }
 
 Field const box_l{"box_l", "The edges of the box, which spans [0, box_l).", positive};
@@ -53,6 +54,7 @@ void add_box(ClassBuilder<System>& builder) {
           box_l, [](System& self) { return self.state().box->edges; },
           [](System& self, Vec3d const& edges) {
             self.current().set_box({edges, self.state().box->periodic});
+            self.report_to_solver();
           },
           Dispatch::collective)
       .parameter(

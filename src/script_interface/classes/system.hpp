@@ -4,6 +4,7 @@
 #include "script_interface/classes/core_types.hpp"
 #include "script_interface/classes/gpu_context.hpp"
 #include "script_interface/classes/live_objects.hpp"
+#include "script_interface/classes/solvers.hpp"
 #include "script_interface/object/class_builder.hpp"
 #include "simulation/simulation.hpp"
 
@@ -32,6 +33,10 @@ class System final : public Object {
     live.apply_to(simulation);
     return simulation;
   }
+  /// Collective. The same for a run or a measurement, with the solver reviewed.
+  Simulation& reviewed();
+  /// Tells the solver object of the present tuning and box.
+  void report_to_solver() const;
   /// On any rank by itself.
   Box current_box() const;
   void note_type(int type) { type_count = std::max(type_count, type + 1); }
@@ -40,6 +45,7 @@ class System final : public Object {
   Simulation simulation;
   BondRegistry bonds;
   LiveObjects live;
+  std::shared_ptr<SolverObject> solver;
   /// The settings that each thermostat had last. They outlast `turn_off`.
   Dynamics last_thermostats;
   int type_count = 1;  ///< the highest type ever used, plus one

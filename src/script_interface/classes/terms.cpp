@@ -36,11 +36,13 @@ Terms::Terms(Measurement const& measurement, BondTable const& bonds) : width_(me
   add(measurement[Measurement::site_term],
       {total, add_key("virtual_sites"), add_key(List{"virtual_sites", 0})});
 
-  // Scripts may read these whether or not a System has such interactions.
-  for (char const* name : {"coulomb", "dipolar"}) {
-    add_key(name);
-    for (int const part : {0, 1}) add_key(List{name, part});
-  }
+  Row const coulomb = add_key("coulomb");
+  add(measurement[Measurement::near_coulomb_term], {total, coulomb, add_key(List{"coulomb", 0})});
+  add(measurement[Measurement::far_coulomb_term], {total, coulomb, add_key(List{"coulomb", 1})});
+
+  // Scripts may read these, although there are no dipoles.
+  add_key("dipolar");
+  for (int const part : {0, 1}) add_key(List{"dipolar", part});
 }
 
 std::optional<std::size_t> Terms::find(Value const& key) const {

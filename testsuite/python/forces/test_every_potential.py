@@ -52,6 +52,8 @@ PAIRS = {
 }
 # Rigid, thermalized and virtual bonds, like DPD, have no energy.
 WITHOUT_ENERGY = {"dpd", "RigidBond", "ThermalizedBond", "Virtual"}
+# These need charges or a solver, and have reference cases.
+CHARGED = {"BondedCoulomb", "BondedCoulombSRBond"}
 BONDED = {
     "FeneBond": (1, {"k": 30.0, "d_r_max": 1.5, "r_0": 0.1}),
     "HarmonicBond": (1, {"k": 30.0, "r_0": 0.8}),
@@ -75,7 +77,7 @@ BONDED = {
 def test_every_potential_has_a_row():
     pairs = {kind._table.attribute for kind in interactions.NonBondedInteraction.__subclasses__()}
     bonds = {kind.__name__ for kind in interactions.BondedInteraction.__subclasses__()}
-    assert pairs | bonds == PAIRS.keys() | BONDED.keys() | WITHOUT_ENERGY
+    assert pairs | bonds == PAIRS.keys() | BONDED.keys() | WITHOUT_ENERGY | CHARGED
 
 
 @pytest.fixture(params=[*PAIRS, *BONDED])

@@ -23,6 +23,7 @@ CONTENT = {
     "bond_types",
     "bonds",
     "constraints",
+    "solver",
     "setup",
     "steps",
 }
@@ -75,6 +76,8 @@ def build(case, engine):
         system.part.by_id(holder).add_bond(tuple(bond))
     for constraint in case.get("constraints", []):
         system.constraints.add(decoded(constraint))
+    if "solver" in case:
+        system.electrostatics.solver = decoded(case["solver"])
     for call in case.get("setup", []):
         look_up(system, call["path"])(**decoded(call["params"]))
     return system
@@ -108,6 +111,9 @@ def compare(result, step, engine, what):
         what = f"{what}, keys {list(expected)}"
         result = [result[dictionary_key(key)] for key in expected]
         expected = list(expected.values())
+    if step.get("rms"):
+        assert np.sqrt(np.mean(np.sum((result - expected) ** 2, axis=1))) <= tolerance, what
+        return
     if engine.math_mode == "mixed":
         tolerance = max(tolerance, engine.precision * np.abs(expected).max())
     assert_within(result, expected, tolerance, what)

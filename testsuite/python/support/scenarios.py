@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doppiomd import constraints, interactions, lees_edwards, shapes
+from doppiomd import constraints, electrostatics, interactions, lees_edwards, shapes
 from doppiomd.propagation import Propagation
 from support.model import lennard_jones, set_potentials, wca
 from support.systems import liquid, melt, molecules
@@ -241,3 +241,58 @@ def colloids(engine):
     system.cell_system.set_hybrid_decomposition(cutoff_regular=1.2, n_square_types=[1])
     set_potentials(system, (1, 1), {"hertzian": {"eps": 90.0, "sig": 9.0}})
     return system
+
+
+def charge(system, solver):
+    """A third of the particles stay neutral."""
+    particles = system.part.all()
+    charges = np.resize([1.0, -1.0, 0.0], len(particles))
+    charges[-1] -= charges.sum()
+    particles.q = charges
+    system.electrostatics.solver = solver
+    return system
+
+
+def fixed_p3m(**keys):
+    return electrostatics.P3M(
+        prefactor=2.0, accuracy=0.1, mesh=12, cao=5, r_cut=2.5, alpha=1.0, tune=False, **keys
+    )
+
+
+@scenario
+def salt(engine):
+    system = soft_liquid(engine)
+    system.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=5)
+    return charge(system, fixed_p3m())
+
+
+@scenario
+def charged_bonds_under_a_piston(engine):
+    model = melt()
+    model.bond_types += [
+        ("BondedCoulomb", {"prefactor": 2.0}),
+        ("BondedCoulombSRBond", {"q1q2": 1.0}),
+    ]
+    first = len(model.bond_types) - 2
+    model.bonds += [(a, first + a % 2, b) for a, _, b in model.bonds]
+    system = soft_liquid(engine, model)
+    system.thermostat.set_npt(kT=1.0, gamma0=1.0, gammav=1e-3, seed=5)
+    system.integrator.set_isotropic_npt(ext_pressure=1.0, piston=1e-3)
+    return charge(system, fixed_p3m())
+
+
+@scenario
+def screened_charges_under_shear(engine):
+    system = soft_liquid(engine)
+    protocol = lees_edwards.LinearShear(initial_pos_offset=1.0, shear_velocity=4.0)
+    system.lees_edwards.set_boundary_conditions("x", "y", protocol)
+    return charge(system, electrostatics.DH(prefactor=2.0, kappa=0.8, r_cut=2.3))
+
+
+@scenario
+def charges_alone_with_an_open_axis(engine):
+    system = soft_liquid(engine, liquid(kT=0.1))
+    system.non_bonded_inter.reset()
+    system.periodicity = [True, False, True]
+    keys = {"kappa": 0.5, "epsilon1": 2.0, "epsilon2": 60.0, "r_cut": 2.5}
+    return charge(system, electrostatics.ReactionField(prefactor=1.0, **keys))

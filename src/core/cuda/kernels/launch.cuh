@@ -40,6 +40,7 @@ struct LaunchShape {
   int blocks;
   int threads = block_size;
   bool cooperative = false;
+  int rows = 1;  ///< of that many blocks
 };
 
 /// For a kernel that strides over `count` particles. Of the script's choice it drops only blocks
@@ -69,7 +70,7 @@ void launch(Launcher const& launcher, LaunchShape shape, void (*kernel)(Paramete
     attributes[count].id = cudaLaunchAttributeCooperative;
     attributes[count++].val.cooperative = 1;
   }
-  cudaLaunchConfig_t const config{.gridDim = dim3(shape.blocks),
+  cudaLaunchConfig_t const config{.gridDim = dim3(shape.blocks, shape.rows),
                                   .blockDim = dim3(shape.threads),
                                   .stream = launcher.stream.handle(),
                                   .attrs = attributes,

@@ -63,7 +63,7 @@ __device__ inline void write_neighbors(Row const& row, Hits const* kept, int cou
   for (int k = 0; k < row.pair_chunks(); ++k) *row.pair_chunk(k) = {next(), next(), next(), next()};
 }
 
-template <bool is_plain>
+template <bool is_plain, bool of_charges>
 __device__ __noinline__ void search_and_write_neighbors(DeviceState const& state, int side,
                                                         Row row) {
   int written = 0;
@@ -71,7 +71,7 @@ __device__ __noinline__ void search_and_write_neighbors(DeviceState const& state
     reinterpret_cast<Index*>(row.pair_chunk(written / 4))[written % 4] = j;
     ++written;
   };
-  Search<is_plain>(state, side, row.own()).run([&](Hits hits) {
+  Search<is_plain, of_charges>(state, side, row.own()).run([&](Hits hits) {
     while (hits.mask != 0) write(hits.take());
   });
   while (written < 4 * row.pair_chunks()) write(row.own());
@@ -79,11 +79,11 @@ __device__ __noinline__ void search_and_write_neighbors(DeviceState const& state
 
 /// Builds the Slab of particle i's warp, all of whose lanes call this, also those past the end. If
 /// it does not fit, the run halts before step `now`, and the host learns the size that is needed.
-template <bool is_plain>
+template <bool is_plain, bool of_charges = false>
 __device__ inline void build_slab(DeviceState const& state, Step now, int side, Index i) {
   bool const exists = i < state.size;
   bool const is_owned = exists && state.domain.owns(state.sorted.home[i]);
-  Bonds::Row const terms = is_owned && state.bonds.on_device.bonds
+  Bonds::Row const terms = !of_charges && is_owned && state.bonds.on_device.bonds
                                ? state.bonds.row(state.sorted.home[i])
                                : Bonds::Row();
   int const bonds = count_bonds(terms);
@@ -92,7 +92,7 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
   int found = 0;
   int neighbors = 0;
   if (is_owned) {
-    Search<is_plain>(state, side, i).run([&](Hits hits) {
+    Search<is_plain, of_charges>(state, side, i).run([&](Hits hits) {
       kept[min(found++, most_kept_hits - 1)] = hits;
       neighbors += __popc(hits.mask);
     });
@@ -105,14 +105,15 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
     if (i % warp_size == 0) atomicMin(&state.control->last_step, now - 1);
     return;
   }
-  if (i % warp_size == 0) state.lists.slabs[i / warp_size] = slab;
+  if (i % warp_size == 0)
+    (of_charges ? state.charges.slabs : state.lists.slabs)[i / warp_size] = slab;
   if (!is_owned) return;
   Row const row(state.lists, slab, i);
   write_bonds(state, row, terms);
   if (found <= most_kept_hits) {
     write_neighbors(row, kept, neighbors);
   } else {
-    search_and_write_neighbors<is_plain>(state, side, row);
+    search_and_write_neighbors<is_plain, of_charges>(state, side, row);
   }
 }
 

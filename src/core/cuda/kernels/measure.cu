@@ -97,6 +97,11 @@ __device__ void measure_terms(DeviceState const& state, Step now, int side, Inde
         tally.add(terms.first_bond + entry.slot(), term.energy,
                   [&](int row, int column) { return term.virial(row, column); });
       });
+  if (!state.charges.has_bonds) return;
+  for_each_charged_bond(
+      state, side, i, [&](BondedEntry const& entry, Vec3d const& d, double energy, double factor) {
+        if (entry.is_held()) tally.add(terms.first_bond + entry.slot(), energy, factor, d);
+      });
 }
 
 __global__ __launch_bounds__(block_size) void measure(

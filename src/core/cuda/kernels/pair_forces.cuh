@@ -71,8 +71,12 @@ __device__ __forceinline__ void for_each_force_of(Formula const formula, Row con
                                                   View const& view, Visit visit) {
   auto const range = static_cast<Real>(formula.range());
   row.for_each_neighbor(view, [&](Neighbor<Real> const& other, Index j) {
-    Real const r = sqrt(norm2(other.separation));
-    if (j != row.own() && r < range) visit(force_over_r(formula(r), r), other.separation);
+    Real const r2 = norm2(other.separation);
+    if (j == row.own() || r2 >= range * range) return;
+    // One inverse root in the place of a root and a division.
+    Real const per_r = rsqrt(r2);
+    Real const force = formula(r2 > 0 ? fmin(r2 * per_r, range) : 0).force;
+    visit(force == 0 ? 0 : force * per_r, other.separation);
   });
 }
 

@@ -14,6 +14,10 @@ template <bool is_plain> __device__ void build_lists(DeviceState const& state, S
     __syncthreads();
     if (threadIdx.x == 0) taken = atomicAdd(&state.control->blocks_taken, 1);
     build_slab<is_plain>(state, now, side, block * block_size + threadIdx.x);
+    if constexpr (!is_plain) {
+      if (state.charges.slabs != nullptr)
+        build_slab<false, true>(state, now, side, block * block_size + threadIdx.x);
+    }
     __syncthreads();
   }
 }
@@ -79,7 +83,8 @@ Launcher::Launcher(gpu::Context const& context) : stream(context.stream()) {
 
 void launch_rebuild(Launcher const& launcher, DeviceState const& state, When when,
                     bool after_move) {
-  bool const is_plain = !state.box.shear.active && state.pairs.giant_count == 0;
+  bool const is_plain =
+      !state.box.shear.active && state.pairs.giant_count == 0 && state.charges.slabs == nullptr;
   int const blocks = std::min(blocks_for(state.size), launcher.resident_blocks);
   launch(launcher, {.blocks = blocks, .cooperative = true},
          is_plain ? rebuild<true> : rebuild<false>, state, when, after_move);

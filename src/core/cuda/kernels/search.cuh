@@ -21,12 +21,16 @@ struct alignas(8) Hits {
 /// Finds the neighbours of one particle, each once and in a fixed order. Collecting them as masks
 /// keeps the lanes of a warp together, which a branch for each candidate would not.
 ///
-/// Unless it `is_plain`, it also knows of giants and of sheared boundaries.
-template <bool is_plain> class Search {
+/// Unless it `is_plain`, it also knows of giants and of sheared boundaries. A search `of_charges`
+/// goes by the solver's cutoff, and knows neither types nor exclusions.
+template <bool is_plain, bool of_charges> class Search {
  public:
   __device__ Search(DeviceState const& state, int side, Index i)
       : state_(state), side_(side), i_(i), compact_(state.lists.compact[side]), own_(compact_[i]) {
-    float const cutoff = state.pairs.range_of_class[own_.w];
+    float const cutoff = !of_charges ? state.pairs.range_of_class[own_.w]
+                         : state.charges.charge[i] != 0
+                             ? static_cast<float>(state.charges.pair.cutoff)
+                             : 0;
     float const reach = cutoff + state.layout.padding;
     reach2_ = cutoff > 0 ? reach * reach : 0;
   }
@@ -36,7 +40,7 @@ template <bool is_plain> class Search {
     if constexpr (is_plain) {
       search_cells(visit);
     } else {
-      search_giants(visit);
+      if constexpr (!of_charges) search_giants(visit);
       search_layers(visit);
     }
   }
@@ -161,8 +165,9 @@ template <bool is_plain> class Search {
     unsigned mask = 0;
     while (hits.mask != 0) {
       Index const j = hits.take();
-      if (is_within_own_range(j) && is_truly_near(j) && !is_excluded(j))
-        mask |= 1U << (hits.last - j);
+      bool const acts =
+          of_charges ? state_.charges.charge[j] != 0 : is_within_own_range(j) && !is_excluded(j);
+      if (acts && is_truly_near(j)) mask |= 1U << (hits.last - j);
     }
     return mask;
   }

@@ -46,6 +46,7 @@ __device__ __forceinline__ void step_particle(DeviceState const& state, When whe
   }
 
   if (state.bonds.bending_force) force += streamed(state.bonds.bending_force, i);
+  if (state.charges.force) force += streamed(state.charges.force, i);
 
   Mover mover(state, now, side, i);
   force = mover.total_force(force);

@@ -35,4 +35,26 @@ __device__ __forceinline__ void for_each_term(DeviceState const& state, Step now
   }
 }
 
+/// Calls `visit(entry, separation, energy, force over distance)` for the bonds of sorted particle i
+/// that act through `charged_bond`.
+template <class Visit>
+__device__ __forceinline__ void for_each_charged_bond(DeviceState const& state, int side, Index i,
+                                                      Visit visit) {
+  Index const home = state.sorted.home[i];
+  auto const position = state.sorted.position[side];
+  for (BondedEntry const entry : state.bonds.row(home)) {
+    state.bonds.potentials[entry.slot()].visit([&]<class Formula>(Formula const& formula) {
+      if constexpr (is_charged_bond<Formula>) {
+        Index const other = entry.others[0];
+        Vec3d const d =
+            separation(state, position.vector(i), position.vector(state.sort.sorted_index[other]));
+        double const charges =
+            state.columns.charge.value_or(home, 0) * state.columns.charge.value_or(other, 0);
+        Radial<double> const value = charged_bond(formula, charges, state.charges.pair, norm(d));
+        visit(entry, d, value.energy, value.force / norm(d));
+      }
+    });
+  }
+}
+
 }  // namespace doppio::cuda

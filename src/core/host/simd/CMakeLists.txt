@@ -1,7 +1,9 @@
 target_sources(
   doppio_core
-  PRIVATE bond_groups.cpp
+  PRIVATE assignment.cpp
+          bond_groups.cpp
           bond_loop.cpp
+          charge_loop.cpp
           cluster_layout.cpp
           cluster_list.cpp
           column_windows.cpp

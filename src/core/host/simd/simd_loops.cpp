@@ -15,9 +15,12 @@ namespace doppio::host::HWY_NAMESPACE {
 std::unique_ptr<PairLoop> make_pair_loop(Precision precision);
 std::unique_ptr<BondLoop> make_bond_loop();
 std::unique_ptr<ParticleLoop> make_particle_loop();
+std::unique_ptr<ChargeLoop> make_charge_loop(Precision precision);
+Assignment make_assignment();
 
 Loops make_loops(Precision precision) {
-  return {make_pair_loop(precision), make_bond_loop(), make_particle_loop()};
+  return {make_pair_loop(precision), make_bond_loop(), make_particle_loop(),
+          make_charge_loop(precision), make_assignment()};
 }
 #else
 Loops make_loops(Precision /*precision*/) { return scalar_loops(); }

@@ -1,0 +1,83 @@
+"""The solvers by which charges interact, and `system.electrostatics`."""
+
+from typing import Any, ClassVar
+
+from doppiomd._objects import ScriptObject
+
+__all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
+
+
+class ElectrostaticInteraction(ScriptObject):
+    """The base of the solvers."""
+
+    __slots__ = ()
+    _name: ClassVar[str]
+
+    def name(self) -> str:
+        """The name by which libraries for ESPResSo tell the solvers apart."""
+        return f"Coulomb::{self._name}"
+
+
+class DH(ElectrostaticInteraction, table="DH"):
+    __slots__ = ()
+    _name = "DebyeHueckel"
+
+
+class ReactionField(ElectrostaticInteraction, table="ReactionField"):
+    __slots__ = ()
+    _name = "ReactionField"
+
+
+class P3M(ElectrostaticInteraction, table="P3M"):
+    __slots__ = ()
+    _name = "CoulombP3M"
+
+
+class P3MGPU(ElectrostaticInteraction, table="P3MGPU"):
+    __slots__ = ()
+    _name = "CoulombP3MGPU"
+
+
+class ELC(ElectrostaticInteraction, table="ELC"):
+    __slots__ = ("_given_actor",)
+    _name = "ElectrostaticLayerCorrection"
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        self._construct(*arguments, **keywords)
+        self._given_actor: P3M | P3MGPU = arguments[0] if arguments else keywords["actor"]
+
+    @property
+    def actor(self) -> P3M | P3MGPU:
+        """The solver that it corrects."""
+        return self._given_actor
+
+
+class Container(ScriptObject, table="Electrostatics"):
+    __slots__ = ("_active",)
+    _active: ElectrostaticInteraction | None  # the script's own object
+    _solver: ElectrostaticInteraction | None
+
+    @property
+    def solver(self) -> ElectrostaticInteraction | None:
+        """The active one. Setting it checks the System and tunes, or leaves the earlier one."""
+        return None if self._solver is None else self._active
+
+    @solver.setter
+    def solver(self, solver: ElectrostaticInteraction | None) -> None:
+        mesh: Any = solver.actor if isinstance(solver, ELC) else solver
+        reports = isinstance(mesh, P3M | P3MGPU) and mesh.verbose and not mesh.is_tuned
+        self._solver = solver
+        self._active = solver
+        if reports and mesh.is_tuned:
+            print(
+                f"P3M tuned: mesh {mesh.mesh.tolist()}, cao {mesh.cao}, r_cut {mesh.r_cut:.4g}, "
+                f"alpha {mesh.alpha:.4g}, estimated error {mesh.accuracy:.3g}"
+            )
+
+    @property
+    def extension(self) -> None:
+        """No solver has one."""
+
+    def clear(self) -> None:
+        """Switches the solver off."""
+        self.solver = None

@@ -1,0 +1,185 @@
+"""P3M against a plain Ewald sum, lattice sums and finite differences."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from doppiomd.electrostatics import P3M
+from support.engines import ENGINES
+from support.ewald import PREFACTOR, ewald, force_error, ions
+
+
+def p3m(accuracy, **keys):
+    return P3M(prefactor=PREFACTOR, accuracy=accuracy, verbose=False, **keys)
+
+
+def coulomb_energy(system):
+    return system.analysis.energy()["coulomb"]
+
+
+@pytest.mark.parametrize("box", [(39, 78, 39), (78, 39, 39), (39, 39, 78)])
+@pytest.mark.parametrize("accuracy", [1e-3, 1e-6])
+def test_the_force_error_is_within_the_accuracy_and_near_its_estimate(engine, box, accuracy):
+    system = ions(engine, box, 600)
+    solver = system.electrostatics.solver = p3m(accuracy)
+    error = force_error(system)
+    assert error < accuracy
+    assert error == pytest.approx(solver.accuracy, rel=0.3)
+
+
+@pytest.mark.parametrize("cao", range(1, 8))
+def test_every_order_meets_its_estimate(engine, cao):
+    system = ions(engine, (10, 12, 14), 200)
+    solver = system.electrostatics.solver = p3m(0.05 / 2**cao, cao=cao, mesh_off=[0.1, 0.5, 1.0])
+    assert solver.cao == cao
+    assert force_error(system) == pytest.approx(solver.accuracy, rel=0.2)
+
+
+@settings(max_examples=15)
+@given(
+    box=st.tuples(*[st.floats(8, 24)] * 3),
+    pairs=st.integers(20, 100),
+    digits=st.floats(2, 6),
+    seed=st.integers(0, 1000),
+)
+def test_tuning_meets_any_accuracy_in_any_box(box, pairs, digits, seed):
+    system = ions(ENGINES[1], box, 2 * pairs, seed=seed)
+    system.electrostatics.solver = p3m(10**-digits)
+    assert force_error(system) < 10**-digits
+
+
+def test_tuning_allows_for_a_droplet(engine):
+    system = ions(engine, (30, 30, 30), 400, within=(10, 22))
+    system.electrostatics.solver = p3m(1e-3)
+    assert force_error(system) < 1e-3
+
+
+def test_tuning_allows_for_charged_layers(engine):
+    system = ions(engine, (10, 10, 40), 200, within=([0, 0, 1], [10, 10, 1]))
+    particles = system.part.all()
+    particles.pos += np.outer(particles.q > 0, [0, 0, 3])
+    system.electrostatics.solver = p3m(1e-3)
+    assert force_error(system) < 1e-3
+
+
+def test_rock_salt_has_the_madelung_constant(engine):
+    sites = np.indices((8, 8, 8)).reshape(3, -1).T
+    system = engine.system([8] * 3, time_step=0.01)
+    system.part.add(pos=sites, q=(-1.0) ** sites.sum(axis=1))
+    system.electrostatics.solver = p3m(1e-7)
+    assert coulomb_energy(system) / (PREFACTOR * 256) == pytest.approx(-1.747565, abs=1e-6)
+
+
+@pytest.mark.parametrize("count", [100, 101])
+def test_the_pressure_is_the_response_to_a_strain(engine, count):
+    box = np.array([10.0, 12.0, 14.0])
+    system = ions(engine, box, count)
+    system.electrostatics.solver = p3m(1e-7, check_neutrality=False)
+    virial = system.analysis.pressure_tensor()["coulomb"] * system.volume()
+    assert np.trace(virial) == pytest.approx(coulomb_energy(system), abs=1e-4)
+    particles = system.part.all()
+    for axis, strain in enumerate(1e-5 * np.eye(3)):
+        low, high = (
+            ewald(box * s, particles.pos * s, particles.q)[0] for s in (1 - strain, 1 + strain)
+        )
+        assert virial[axis, axis] == pytest.approx((low - high) / 2e-5, abs=1e-4)
+
+
+@pytest.mark.parametrize("alpha", [0.9, 1.2])
+def test_an_excluded_pair_keeps_its_whole_energy(engine, alpha):
+    system = engine.system([10] * 3, time_step=0.01)
+    pair = system.part.add(pos=[[4.6, 5, 9.9], [5.3, 5.2, 0.3]], q=[1, -1])
+    system.part.by_id(0).exclusions = [1]
+    system.part.by_id(1).exclusions = [0]
+    system.electrostatics.solver = p3m(1e-6, mesh=48, cao=7, r_cut=4.5, alpha=alpha, tune=False)
+    assert coulomb_energy(system) == pytest.approx(ewald([10] * 3, pair.pos, pair.q)[0], abs=1e-6)
+    assert force_error(system) < 1e-6
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_a_few_charges_in_one_corner(engine, count):
+    system = engine.system([12] * 3, time_step=0.01)
+    keys = {"mesh": 32, "cao": 7, "r_cut": 5.0, "alpha": 0.7, "tune": False}
+    system.electrostatics.solver = p3m(1e-3, check_neutrality=False, **keys)
+    system.part.add(pos=[6, 6, 6])
+    pos, q = np.array([[0.1, 0.2, 0.3], [2, 1, 0.5]])[:count], np.array([1.0, -1.0])[:count]
+    for place, charge in zip(pos, q, strict=True):
+        system.part.add(pos=place, q=charge)
+    assert coulomb_energy(system) == pytest.approx(ewald([12] * 3, pos, q)[0], abs=1e-5)
+    assert system.integrator.run(3) is None
+
+
+def test_a_titration_keeps_the_accuracy_by_tuning_again(engine):
+    system = ions(engine, (12, 12, 12), 200)
+    charges, system.part.all().q = system.part.all().q, 0
+    solver = system.electrostatics.solver = p3m(1e-4, retune=True)
+    assert not solver.is_tuned
+    assert coulomb_energy(system) == 0
+    for count in (20, 22, 60, 200):
+        system.part.by_ids(range(count)).q = charges[:count]
+        assert force_error(system) < 1e-4
+
+
+def test_without_that_it_warns_once(engine, recwarn):
+    system = ions(engine, (12, 12, 12), 100)
+    solver = system.electrostatics.solver = p3m(1e-3)
+    tuned = solver.get_params()
+    system.part.all().q *= 3
+    with pytest.warns(RuntimeWarning, match="more than twice its accuracy"):
+        system.integrator.run(0)
+    system.part.all().q *= 2
+    system.integrator.run(0)
+    assert not recwarn
+    np.testing.assert_equal(solver.get_params(), tuned)
+
+
+def test_the_cutoff_follows_the_box_and_a_new_tuning_meets_the_accuracy(engine):
+    system = ions(engine, (100, 100, 100), 10)
+    solver = system.electrostatics.solver = p3m(1e-4)
+    cutoff = solver.r_cut
+    system.change_volume_and_rescale_particles(5.0)
+    assert solver.r_cut == pytest.approx(cutoff / 20)
+    system.electrostatics.solver = p3m(1e-4)
+    assert force_error(system) < 1e-4
+
+
+def test_tuning_repeats_and_leaves_the_state_alone(engine):
+    runs = []
+    for tunings in (1, 3):
+        system = ions(engine, (12, 12, 12), 100)
+        system.non_bonded_inter[0, 0].wca.set_params(epsilon=1, sigma=0.5)
+        system.thermostat.set_langevin(kT=1, gamma=1, seed=1)
+        for _ in range(tunings):
+            system.electrostatics.solver = p3m(1e-3)
+        system.integrator.run(20)
+        runs.append(system.part.all().pos)
+    assert np.array_equal(*runs)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("placement", ["gpu-library", "mesh_alone", "all_but_the_mesh"])
+@pytest.mark.parametrize("math_mode", ["fp64", "mixed"])
+def test_the_mesh_may_be_apart_from_the_engine(placement, math_mode):
+    results = []
+    for is_apart in (False, True):
+        system = ions(ENGINES[1], (12, 13, 14), 200)
+        system.non_bonded_inter[0, 0].wca.set_params(epsilon=1, sigma=0.5)
+        system.time_step = 0.002
+        system.thermostat.set_npt(kT=1, gamma0=1, gammav=1e-3, seed=1)
+        system.integrator.set_isotropic_npt(ext_pressure=1, piston=1e-4)
+        system.electrostatics.solver = p3m(1e-3)
+        if is_apart:
+            system.math_mode = math_mode
+            if placement == "mesh_alone":
+                system.offload.electrostatics.to_device()
+            elif placement == "gpu-library":
+                system.acceleration = placement
+            else:
+                system.acceleration = "gpu-cuda"
+                system.offload.electrostatics.from_device()
+            where = "host" if placement == "all_but_the_mesh" else "device, " + math_mode
+            assert f"electrostatics: {where}" in system.explain()
+        system.integrator.run(30)
+        results.append(np.append(system.part.all().pos, coulomb_energy(system)))
+    assert results[1] == pytest.approx(results[0], abs=1e-9 if math_mode == "fp64" else 1e-3)
