@@ -22,7 +22,8 @@ template <class... Kinds> class AnyOf {
   template <class Visit> DOPPIO_FORMULA void visit(Visit visit) const {
     int const kind = kind_;
     int index = 0;
-    ((kind == index++ ? visit(*reinterpret_cast<Kinds const*>(bytes_)) : void()), ...);
+    static_cast<void>(
+        ((kind == index++ && (visit(*reinterpret_cast<Kinds const*>(bytes_)), true)) || ...));
   }
 
  private:

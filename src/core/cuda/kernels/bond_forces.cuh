@@ -28,14 +28,19 @@ __device__ __forceinline__ Vec3<Real> bond_force(DeviceState const& state, Step 
   };
   Vec3<Real> force;
   row.for_each_bond(separate, [&](Vec3<Real> const& separation, BondEnd end, int number) {
-    // Seen from either end, a bond is the same: here the particle takes the partner's part.
-    TermValue<Real, 1> bond;
+    // As `bond_value`, but with the geometry outside the switch, whose registers every step pays.
+    Real const length = sqrt(norm2(separation));
+    bool broken = false;
+    Real push = 0;
     state.bonds.potentials[end.entry().slot()].visit([&]<class Formula>(Formula const& formula) {
-      if constexpr (partners_of<Formula> == 1) bond = bond_value(formula, separation);
+      if constexpr (partners_of<Formula> == 1 && !is_charged_bond<Formula>) {
+        broken = !formula.holds(length);
+        if (!broken) push = formula(length).force;
+      }
     });
-    force += bond.force[0];
-    if ((bond.broken || bond.collapsed) && end.entry().is_held()) {
-      report_bond_in_slab(state, now, row.own(), number, bond.broken);
+    if (length > 0) force += (push / length) * separation;
+    if ((broken || (length == 0 && push != 0)) && end.entry().is_held()) {
+      report_bond_in_slab(state, now, row.own(), number, broken);
     }
   });
   return force;
