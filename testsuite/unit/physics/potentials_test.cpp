@@ -69,6 +69,8 @@ std::vector<Row<BondPotential>> const bond_rows{
     {VirtualBond{}, 0.1, 5, 1, 0},
     {RigidBond{.r = 2}, 0.1, 5, 1, 0},
     {ThermalizedBond{}, 0.1, 5, 1, 0},
+    {BondedCoulomb{.prefactor = 2}, 0.1, 5, 1, 0},
+    {BondedCoulombSRBond{.q1q2 = 2}, 0.1, 5, 1, 0},
 };
 
 constexpr std::array angle_slopes{-6 / pi, -6 / pi, -6 / pi};
