@@ -32,6 +32,8 @@ find_package(hwy 1.0.3 REQUIRED CONFIG)
 find_path(FFTW_INCLUDE_DIR fftw3-mpi.h REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_library(FFTW_MPI_LIBRARY fftw3_mpi REQUIRED)
+find_package(HDF5 1.10.2 REQUIRED COMPONENTS C) # a serial or a parallel build
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 set(oldest_cuda 12.8)

@@ -1,8 +1,9 @@
 add_library(doppio_core OBJECT)
 target_include_directories(doppio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR} ${FFTW_INCLUDE_DIR})
+target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR} ${FFTW_INCLUDE_DIR}
+                                                     ${XXHASH_INCLUDE_DIR})
 target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serialization MPI::MPI_CXX
-                                         hwy::hwy ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY})
+                                         hwy::hwy ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY} HDF5::HDF5)
 
 # In the order of the layers: a folder includes only those before it.
 add_subdirectory(base)
@@ -19,4 +20,5 @@ if(with_cuda)
   add_subdirectory(cuda)
 endif()
 add_subdirectory(analysis)
+add_subdirectory(io)
 add_subdirectory(simulation)

@@ -15,6 +15,10 @@ add_library(
   dispatch/process.cpp
   dispatch/root_dispatcher.cpp
   dispatch/server.cpp
+  # Turns objects into values, and values into files.
+  checkpoint/checkpoint_file.cpp
+  checkpoint/description.cpp
+  checkpoint/value_tree.cpp
   # What scripts see of the core.
   classes/acceleration.cpp
   classes/analyze.cpp
@@ -22,11 +26,14 @@ add_library(
   classes/bonded_interactions.cpp
   classes/build.cpp
   classes/cell_system.cpp
+  classes/checkpoints.cpp
   classes/constraints.cpp
   classes/cuda_init.cpp
   classes/electrostatics.cpp
   classes/galilei.cpp
   classes/gpu_context.cpp
+  classes/h5md.cpp
+  classes/hdf5_reader.cpp
   classes/integrate.cpp
   classes/lees_edwards.cpp
   classes/live_objects.cpp
@@ -36,17 +43,20 @@ add_library(
   classes/particle_data.cpp
   classes/particle_ids.cpp
   classes/particle_list.cpp
+  classes/particle_state.cpp
   classes/registry.cpp
   classes/shapes.cpp
   classes/solvers.cpp
   classes/system.cpp
+  classes/system_state.cpp
   classes/terms.cpp
   classes/thermostat.cpp
-  classes/topology.cpp)
+  classes/topology.cpp
+  classes/trajectory_frame.cpp)
 target_include_directories(doppio_script_interface PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(doppio_script_interface PUBLIC doppio_core)
 
 set_property(
-  SOURCE classes/build.cpp classes/gpu_context.cpp
+  SOURCE checkpoint/checkpoint_file.cpp classes/build.cpp classes/gpu_context.cpp classes/h5md.cpp
   PROPERTY COMPILE_DEFINITIONS DOPPIO_VERSION="${PROJECT_VERSION}" DOPPIO_BUILD_TYPE="$<CONFIG>"
            DOPPIO_BUILD_HAS_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER_LOADED}>)

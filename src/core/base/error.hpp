@@ -22,6 +22,7 @@ enum class ErrorKind : std::uint8_t {
   unsupported_architecture,
   home_not_found,
   out_of_memory,  ///< on the host or on the device
+  file,           ///< a file cannot be read or written, or is not what it should be
   internal,
 };
 

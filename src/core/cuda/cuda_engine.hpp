@@ -36,6 +36,8 @@ class CudaEngine final : public Engine {
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
+  std::optional<ListOrigin> list_origin() override;
+  void resume(ListOrigin const& origin) override;
   double skin() const override { return skin_; }
   std::vector<DevicePart> device_parts() const override;
 

@@ -58,6 +58,7 @@ struct alignas(16) Slab {
 struct Lists {
   uint4* compact[2];       ///< the position on the Lattice, and the class
   uint4* anchor;           ///< the position on the Lattice at the last build, and the id
+  Vec3d* origin;           ///< that position in full, which only a checkpoint needs
   std::uint16_t* classes;  ///< once more, for loops that need nothing else of `compact`
   Slab* slabs;
   uint4* chunks;

@@ -18,6 +18,7 @@ std::size_t divided_upward(std::size_t count, std::size_t divisor) {
 void ListStorage::resize(std::size_t particles, CellGrid const& grid, gpu::Stream const& stream) {
   for (auto& side : compact_) side.assign_zeros(particles + search_overrun, stream);
   anchor_.resize(particles);
+  origin_.resize(particles);
   classes_.assign_zeros(particles, stream);
   slabs_.resize(divided_upward(particles, warp_size));
   tickets_.resize(particles);
@@ -41,6 +42,7 @@ void ListStorage::grow(std::size_t chunks) {
 Lists ListStorage::lists(Step longest_life) const {
   return {.compact = {compact_[0].data(), compact_[1].data()},
           .anchor = anchor_.data(),
+          .origin = origin_.data(),
           .classes = classes_.data(),
           .slabs = slabs_.data(),
           .chunks = chunks_.data(),

@@ -22,6 +22,7 @@ class ListStorage {
  private:
   std::array<gpu::Buffer<uint4>, 2> compact_;
   gpu::Buffer<uint4> anchor_, chunks_;
+  gpu::Buffer<Vec3d> origin_;
   gpu::Buffer<std::uint16_t> classes_;
   gpu::Buffer<Slab> slabs_;
 

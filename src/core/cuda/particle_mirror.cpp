@@ -57,6 +57,13 @@ bool ParticleMirror::update() {
   return any_dynamic;
 }
 
+bool ParticleMirror::awaits_dynamic_upload() const {
+  for (ColumnId id = 0; id < column_table.size(); ++id) {
+    if (is_dynamic(id) && is_stale(id)) return true;
+  }
+  return false;
+}
+
 void ParticleMirror::start_in_home_order() {
   current_at_ = {};
   first_own_ = roster_.first_own_home();

@@ -27,6 +27,8 @@ class ParticleMirror final : public ColumnSource {
 
   /// Uploads the columns that the host has written. Returns whether a dynamic one was among them.
   bool update();
+  /// What `update` would return.
+  bool awaits_dynamic_upload() const;
   HomeColumns home_columns() const;
   SortedColumns sorted_columns() const;
   BodyColumns body_columns() const;

@@ -40,6 +40,17 @@ struct DevicePart {
   std::string traffic;  ///< what crosses the bus per step
 };
 
+/// What an engine's lists were built from. The order of its sums and the time of its next build
+/// follow from this, so a restart needs it to give the bits of the unbroken run.
+struct ListOrigin {
+  Box box;
+  std::vector<Vec3d> positions;  ///< of this rank's particles, in their present order
+  std::int64_t age = 0;          ///< in steps
+  double skin = 0;
+  bool on_device = false;
+  bool is_outgrown = false;  ///< by a move after the last forces
+};
+
 /// Carries out a StepPlan on the State that it was made for. It finds out from the revisions what
 /// has been edited between two calls. All calls are collective, with the same result on every rank.
 class Engine {
@@ -60,6 +71,11 @@ class Engine {
   /// The terms of translation, bonds and radial potentials. Changes no force, and leaves valid
   /// lists as they are.
   virtual MeasurementResult measure(Quantity quantity) = 0;
+
+  /// Empty unless the next call would keep the lists.
+  virtual std::optional<ListOrigin> list_origin() = 0;
+  /// Builds the lists that an engine like this one had, and leaves the state as it is.
+  virtual void resume(ListOrigin const& origin) = 0;
 
   /// The skin of the present lists; zero before the first build.
   virtual double skin() const = 0;

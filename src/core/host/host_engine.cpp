@@ -95,6 +95,42 @@ MeasurementResult HostEngine::measure(Quantity quantity) {
   return {std::move(measurement), agree_on_fault()};
 }
 
+std::optional<ListOrigin> HostEngine::list_origin() {
+  if (ranks_.any(built_at_ != state_.structure_revision())) return std::nullopt;
+  return ListOrigin{.box = built_in_,
+                    .positions = built_from_,
+                    .age = static_cast<std::int64_t>(state_.clock->step - built_in_step_),
+                    .skin = skin()};
+}
+
+void HostEngine::resume(ListOrigin const& origin) {
+  Particles& particles = state_.particles;
+  DomainGrid const grid(origin.box, state_.list_settings->rank_grid, ranks_.rank());
+  auto const is_foreign = [&](Vec3d const& place) { return grid.owner(place) != ranks_.rank(); };
+  if (ranks_.any(std::ranges::any_of(origin.positions, is_foreign))) return;
+
+  ParticleId const* const id = particles.read(column::id).data;
+  std::vector<ParticleId> const ids(id, id + particles.size());
+  std::vector<Vec3d> present;
+  particles.copy(column::position, present);
+  Box const box = std::exchange(state_.box.evolve(), origin.box);
+  auto const come_back = [&] {
+    state_.box.evolve() = box;
+    auto const position = particles.write(column::position);
+    for (std::size_t k = 0; k < ids.size(); ++k) position.set(particles.find(ids[k]), present[k]);
+  };
+
+  particles.assign(column::position, origin.positions);
+  try {
+    rebuild(/*was_edited=*/true);
+  } catch (...) {
+    come_back();
+    throw;
+  }
+  come_back();
+  built_in_step_ -= origin.age;
+}
+
 std::vector<DevicePart> HostEngine::device_parts() const {
   std::vector<DevicePart> parts = bonded_.device_parts();
   if (auto const mesh = coulomb_.device_part()) parts.push_back(*mesh);
@@ -211,6 +247,8 @@ void HostEngine::rebuild(bool was_edited) {
     ranks_.fail_together([&] { bonded_.build(state_, links_.partners()); });
   }
   built_in_step_ = state_.clock->step;
+  built_in_ = *state_.box;
+  particles.copy(column::position, built_from_);
   built_at_ = state_.structure_revision();
 }
 

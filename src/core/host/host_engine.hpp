@@ -28,6 +28,8 @@ class HostEngine final : public Engine {
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
+  std::optional<ListOrigin> list_origin() override;
+  void resume(ListOrigin const& origin) override;
   double skin() const override { return std::max(pairs_.skin(), coulomb_.skin()); }
   std::vector<DevicePart> device_parts() const override;
 
@@ -63,6 +65,8 @@ class HostEngine final : public Engine {
 
   std::optional<Revision> built_at_;
   std::uint64_t built_in_step_ = 0;
+  Box built_in_;
+  std::vector<Vec3d> built_from_;
 
   FaultLog faults_;
   // What one stage leaves for a later one.

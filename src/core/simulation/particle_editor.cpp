@@ -43,6 +43,8 @@ void check_range(ColumnInfo const& info, double value) {
        value);
 }
 
+}  // namespace
+
 void check_positions(std::span<double const> coordinates, Box const& box) {
   for (std::size_t row = 0; row < coordinates.size(); row += 3) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -53,6 +55,8 @@ void check_positions(std::span<double const> coordinates, Box const& box) {
     }
   }
 }
+
+namespace {
 
 void check_meaning(Column<double> column, std::span<double const> values) {
   for (std::size_t k = 0; column.info().is_quaternion && k < values.size(); k += 4) {

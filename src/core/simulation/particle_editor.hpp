@@ -17,6 +17,9 @@ struct ColumnValues {
   std::variant<std::span<double const>, std::span<std::int32_t const>> rows;
 };
 
+/// Throws unless particles may be put at these rows of three coordinates.
+void check_positions(std::span<double const> coordinates, Box const& box);
+
 /// Adds, changes and removes particles by id.
 ///
 /// No method communicates. The root makes each call first, and may throw, having changed nothing.
@@ -31,6 +34,11 @@ class ParticleEditor {
   void write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns);
   void remove(std::span<ParticleId const> ids);
   void clear();
+  /// Clears, and has `fill` make this rank's particles, and on the root their Directory.
+  template <class Fill> void refill(Fill fill) {
+    clear();
+    fill(state_.particles, directory_);
+  }
 
   // For all particles.
   void zero(Column<double> column);

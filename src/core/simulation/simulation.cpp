@@ -27,7 +27,8 @@ Simulation::Simulation(Communicator ranks, Box const& box, std::shared_ptr<gpu::
 Simulation::~Simulation() { context_->detach(*this); }
 
 double Simulation::skin() const {
-  return state_.list_settings->skin.value_or(engine_ ? engine_->skin() : 0);
+  double const of_engine = engine_ ? engine_->skin() : 0;
+  return state_.list_settings->skin.value_or(resumption_ ? resumption_->lists.skin : of_engine);
 }
 
 void Simulation::unset_pair_potential(int type_a, int type_b, std::size_t kind) {
@@ -109,7 +110,7 @@ int Simulation::prepare_particles() {
 void Simulation::place_sites(int propagation) {
   if ((propagation & propagation::site) == 0 || state_.dynamics->site_rule == SiteRule::nothing)
     return;
-  Engine& engine = this->engine();
+  Engine& engine = resumed_engine();
   auto const scope = context_->enter();
   raise(keeping_forces([&] { return engine.place_sites(); }));
 }
@@ -129,7 +130,7 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
   int const propagation = prepare_particles();
   check_ready_to_run(state_, propagation, ranks_);
   StepPlan const plan(state_, propagation);
-  Engine& engine = this->engine();
+  Engine& engine = resumed_engine();
   auto const scope = context_->enter();
 
   bool const stale = ranks_.any(!forces_are_current());
@@ -151,7 +152,7 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
 
 Measurement Simulation::measure(Quantity quantity) {
   settled_state();
-  Engine& engine = this->engine();
+  Engine& engine = resumed_engine();
   auto const scope = context_->enter();
   auto [measurement, fault] = keeping_forces([&] { return engine.measure(quantity); });
   raise(fault);

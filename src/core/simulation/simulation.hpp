@@ -22,6 +22,16 @@ enum class InitialForces : std::uint8_t { evaluate_if_stale, evaluate, reuse };
 /// What the engine has on the device beside the particles.
 enum class EngineTable : std::uint8_t { potentials, fluxes, boundary_conditions };
 
+/// What one run leaves to the next, beside the particles and the settings.
+struct Carryover {
+  Clock clock;
+  PistonState piston;
+  std::vector<Load> loads;  ///< of all ranks
+  double steps_per_list = 0;
+  bool forces_are_current = false, solver_is_reviewed = false, has_warned_of_error = false;
+  std::optional<ListOrigin> lists;
+};
+
 /// One simulated system: its state, and the engine that moves it. Every rank holds one.
 ///
 /// A method that throws a check's error has changed nothing. There are three kinds of method:
@@ -111,11 +121,25 @@ class Simulation final : private gpu::Tenant {
   /// For one-off analysis: with the links delivered, and the virtual sites in place.
   State const& settled_state();
 
+  /// Tells the owners of the edits in the Directory.
+  void deliver_links();
+  /// Delivers the links, and changes nothing else.
+  Carryover carryover();
+  /// Takes a solver as it was, without checks or tuning.
+  void restore_solver(Solver const& solver) { state_.solver.edit() = solver; }
+  /// The last act of a restart. The lists are built when they are first needed, if the engine and
+  /// the state still fit them then.
+  void resume(Carryover carryover);
+
  private:
   void fetch_from_device() override { state_.particles.fetch_all(); }
   void leave_device() noexcept override;
   /// Collective. Makes the engine anew if the context has changed under it.
   Engine& engine();
+  /// The same for work on the particles, which takes up the lists of a restart.
+  Engine& resumed_engine();
+  /// Forgets those lists if they no longer fit.
+  void review_resumption();
   void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
@@ -126,7 +150,6 @@ class Simulation final : private gpu::Tenant {
   /// Collective. Returns the flags of propagation in use.
   int prepare_particles();
   void place_sites(int propagation);
-  void deliver_links();
   void count_charges();
   void tune(Solver& solver) const;
   void raise(std::optional<Fault> const& fault) const;
@@ -153,6 +176,12 @@ class Simulation final : private gpu::Tenant {
   std::optional<Revision> charges_counted_at_;
   std::optional<std::pair<Vec3d, ChargeTotals>> reviewed_;  ///< the edges and charges at that time
   bool has_warned_of_error_ = false;
+
+  struct Resumption {
+    ListOrigin lists;
+    Revision structure, positions;
+  };
+  std::optional<Resumption> resumption_;
 };
 
 }  // namespace doppio

@@ -82,6 +82,16 @@ std::vector<Bond> Directory::bonds_held_by(ParticleId holder) const {
   return held;
 }
 
+std::vector<Bond> Directory::all_bonds() const {
+  std::vector<Bond> all;
+  if (links_.empty()) return all;
+  for (ParticleId const id : ids_.ascending()) {
+    std::ranges::copy_if(links(id).bonds, std::back_inserter(all),
+                         [&](Bond const& bond) { return bond.holder == id; });
+  }
+  return all;
+}
+
 void Directory::check_bond(Bond const& bond) const {
   require({&bond.holder, 1});
   check_id(bond.partners[0]);
@@ -248,6 +258,24 @@ void Directory::end_rehearsal() {
     }
   }
   changed_.resize(journal.changed_count);
+}
+
+void Directory::adopt(ParticleId id, std::span<Bond const> bonds,
+                      std::span<ParticleId const> exclusions) {
+  if (bonds.empty() && exclusions.empty()) return;
+  for (Bond const& bond : bonds) {
+    int own_places = 0;
+    bond.for_each_member([&](ParticleId member) {
+      check_id(member);
+      own_places += member == id ? 1 : 0;
+      if (bond.holder == id && !ids_.contains(member)) links_[member].bonds.push_back(bond);
+    });
+    if (own_places != 1 || bond.partner_count() == 0) {
+      fail(ErrorKind::invalid_value, "particle ", id, " has a bond that it is no member of");
+    }
+  }
+  require(exclusions);
+  links_[id] = {{bonds.begin(), bonds.end()}, {exclusions.begin(), exclusions.end()}};
 }
 
 Bytes Directory::take_changes() {

@@ -31,6 +31,8 @@ class Directory {
 
   /// In the order in which they were added.
   std::vector<Bond> bonds_held_by(ParticleId holder) const;
+  /// Those of all particles, by ascending holder.
+  std::vector<Bond> all_bonds() const;
   /// The holders must exist, the partners need not yet.
   void add_bonds(std::span<Bond const> bonds);
   void remove_bond(Bond const& bond);
@@ -47,6 +49,10 @@ class Directory {
   /// Makes `edits`, which remove no particle, and takes them back whether they throw or not. If
   /// they do not, the same edits will succeed for real, so that a series of them is all or nothing.
   void rehearse(std::function<void()> const& edits);
+
+  /// Takes note of links that the particle's owner has already. Each member of a bond and of an
+  /// exclusion must be given its own copy.
+  void adopt(ParticleId id, std::span<Bond const> bonds, std::span<ParticleId const> exclusions);
 
   /// The links of some of the particles whose links have changed, for `apply_changes`. Empty once
   /// all have been taken.

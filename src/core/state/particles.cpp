@@ -159,6 +159,17 @@ void Particles::keep(std::span<Index const> order) {
   size_ = order.size();
 }
 
+void Particles::copy(Column<double> column, std::vector<Vec3d>& vectors) const {
+  auto const values = read(column);
+  vectors.resize(size_);
+  for (std::size_t i = 0; i < size_; ++i) vectors[i] = values.vector(i);
+}
+
+void Particles::assign(Column<double> column, std::span<Vec3d const> vectors) {
+  auto const values = write(column);
+  for (std::size_t i = 0; i < size_; ++i) values.set(i, vectors[i]);
+}
+
 void Particles::zero(Column<double> column) {
   auto const values = write(column);
   for (int axis = 0; axis < column.info().width; ++axis)

@@ -54,6 +54,9 @@ class Particles {
     return {static_cast<T*>(fetch(column.id)), capacity_};
   }
 
+  /// Between a column of three components and a vector for each particle.
+  void copy(Column<double> column, std::vector<Vec3d>& vectors) const;
+  void assign(Column<double> column, std::span<Vec3d const> vectors);
   /// Writes zero for all particles.
   void zero(Column<double> column);
 

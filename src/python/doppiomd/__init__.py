@@ -9,6 +9,7 @@ from doppiomd import (
     actors,
     analyze,
     cell_system,
+    checkpointing,
     code_features,
     code_info,
     constraints,
@@ -19,6 +20,7 @@ from doppiomd import (
     highlander,
     integrate,
     interactions,
+    io,
     lees_edwards,
     math,
     observables,
@@ -34,15 +36,16 @@ from doppiomd import (
     virtual_sites,
 )
 from doppiomd._build import build as _build_info
-from doppiomd._errors import ArgumentError, SimulationError
+from doppiomd._errors import ArgumentError, FileError, SimulationError
 from doppiomd.code_features import FeaturesError, assert_features, has_features, missing_features
 from doppiomd.code_info import all_features, features
 from doppiomd.cuda_init import gpu_available
-from doppiomd.system import System
+from doppiomd.system import System, load
 
 __all__ = [
     "ArgumentError",
     "FeaturesError",
+    "FileError",
     "SimulationError",
     "System",
     "acceleration",
@@ -51,6 +54,7 @@ __all__ = [
     "analyze",
     "assert_features",
     "cell_system",
+    "checkpointing",
     "code_features",
     "code_info",
     "constraints",
@@ -64,7 +68,9 @@ __all__ = [
     "highlander",
     "integrate",
     "interactions",
+    "io",
     "lees_edwards",
+    "load",
     "math",
     "missing_features",
     "observables",

@@ -17,13 +17,14 @@ from doppiomd._script_interface cimport Dtype, ErrorKind, Value, ValueKind
 import os
 import warnings
 import threading
+import weakref
 from collections.abc import Collection, Mapping
 from inspect import Parameter
 from numbers import Integral, Real
 
 from numpy import asarray, bool_, dtype, float64, int64, ndarray
 
-from doppiomd._errors import ArgumentError, GpuError, GpuMemoryError, SimulationError
+from doppiomd._errors import ArgumentError, FileError, GpuError, GpuMemoryError, SimulationError
 from doppiomd._tables import ClassTable, Field, MethodTable, ParameterTable
 
 cdef extern from "pythread.h":
@@ -42,6 +43,7 @@ cdef dict exception_types = {
     <int>ErrorKind.unsupported_architecture: GpuError,
     <int>ErrorKind.gpu: GpuError,
     <int>ErrorKind.out_of_memory: MemoryError,
+    <int>ErrorKind.file: FileError,
 }
 
 
@@ -84,7 +86,7 @@ cdef extern from * namespace "doppio::script" nogil:
 
 cdef enum:
     MAX_DIMENSIONS = 4
-    MAX_NESTING = 8
+    MAX_NESTING = 64
 
 cdef tuple numpy_types = (dtype(bool_), dtype(int64), dtype(float64))  # in the order of Dtype
 cdef dict dtypes_by_kind = {
@@ -123,6 +125,16 @@ cdef vector[Value] to_values(items, list borrowed, int depth) except *:
     return move(values)
 
 
+cdef cpp.Keywords to_record(dict items, list borrowed, int depth) except *:
+    cdef cpp.Keywords record
+    cdef string name
+    record.reserve(len(items))
+    for key, item in items.items():
+        name = str(key).encode()
+        record.push_back(pair[string, Value](name, to_value(item, borrowed, depth)))
+    return move(record)
+
+
 cdef Value to_value(item, list borrowed, int depth) except *:
     """Arrays are not copied; `borrowed` keeps them alive."""
     if item is None:
@@ -137,7 +149,7 @@ cdef Value to_value(item, list borrowed, int depth) except *:
         except OverflowError:
             raise ValueError("an integer must fit into 64 bits") from None
     if isinstance(item, str):
-        return Value(<string>item.encode())
+        return Value(<string>item.encode(errors="surrogateescape"))
     if depth > MAX_NESTING:
         raise ArgumentError("an argument is nested too deeply")
     if isinstance(item, ndarray):
@@ -146,6 +158,8 @@ cdef Value to_value(item, list borrowed, int depth) except *:
         return Value(to_values(item, borrowed, depth + 1))
     if isinstance(item, Handle) and (<Handle>item).target.get() != NULL:
         return Value((<Handle>item).target)
+    if type(item) is dict:
+        return Value(to_record(item, borrowed, depth + 1))
     return to_value(plain(item), borrowed, depth + 1)
 
 
@@ -186,18 +200,26 @@ cdef to_ndarray(const Value& value):
 
 
 python_classes = {}
+# By address. An object has one handle at a time, so that `is` holds and pickle sees it once.
+cdef object live_handles = weakref.WeakValueDictionary()
 
 
 cdef to_handle(shared_ptr[cpp.Object] target):
+    cdef Handle handle = live_handles.get(<size_t>target.get())
+    if handle is not None:
+        return handle
     python_class = python_classes[target.get().class_info().name.decode()]
-    cdef Handle handle = python_class.__new__(python_class)
+    handle = python_class.__new__(python_class)
     handle.target = target
+    live_handles[<size_t>target.get()] = handle
+    handle._attach()
     return handle
 
 
 cdef from_value(const Value& value):
     cdef ValueKind kind = value.kind()
     cdef const vector[Value]* members
+    cdef const cpp.Keywords* record
     cdef size_t index
     if kind == ValueKind.none:
         return None
@@ -208,11 +230,17 @@ cdef from_value(const Value& value):
     if kind == ValueKind.real:
         return value.get[double]()
     if kind == ValueKind.text:
-        return value.get[string]().decode()
+        return value.get[string]().decode(errors="surrogateescape")
     if kind == ValueKind.array:
         return to_ndarray(value)
     if kind == ValueKind.object:
         return to_handle(value.get[shared_ptr[cpp.Object]]())
+    if kind == ValueKind.record:
+        record = &value.get[cpp.Keywords]()
+        return {
+            record[0][index].first.decode(): from_value(record[0][index].second)
+            for index in range(record.size())
+        }
     members = &value.get[vector[Value]]()
     return [from_value(members[0][index]) for index in range(members.size())]
 
@@ -247,20 +275,17 @@ cdef class Method:
         if handle.target.get() != NULL:
             raise RuntimeError("this object is already initialised")
         handle.target = self.dispatch(NULL, arguments, keywords).get[shared_ptr[cpp.Object]]()
+        live_handles[<size_t>handle.target.get()] = handle
 
     cdef Value dispatch(self, cpp.Object* target, tuple arguments, dict keywords) except *:
         cdef list borrowed = []
         cdef vector[Value] positional = to_values(arguments, borrowed, 0)
         cdef cpp.Keywords named
-        cdef string name
         if keywords:
-            named.reserve(len(keywords))
-            for key, item in keywords.items():
-                name = str(key).encode()
-                named.push_back(pair[string, Value](name, to_value(item, borrowed, 0)))
+            named = to_record(keywords, borrowed, 0)
         cdef cpp.Poll interrupted
         if PyThread_get_thread_ident() == main_thread:
-            interrupted = cpp.watch_sigint()
+            interrupted = cpp.watch_signals()
         cdef Value result
         # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
         with nogil:
@@ -311,6 +336,14 @@ def class_table(str name):
 
 def class_names(str family):
     return [name.decode() for name in cpp.script_classes().names(family.encode())]
+
+
+def watch_signal(int number):
+    cpp.watch_signal(number)
+
+
+def forget_signal():
+    cpp.forget_signal()
 
 
 def spelling_hint(str given, known):

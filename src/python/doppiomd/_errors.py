@@ -20,6 +20,15 @@ class ArgumentError(RuntimeError, ValueError, TypeError):
     __module__ = "doppiomd"
 
 
+class FileError(OSError, RuntimeError, ValueError):
+    """A file cannot be read or written, or is not what it should be. The message names it.
+
+    Python raises OSError or ValueError for this, and ESPResSo RuntimeError. Scripts may catch any.
+    """
+
+    __module__ = "doppiomd"
+
+
 class GpuError(RuntimeError):
     """There is no usable GPU, or a call to CUDA or one of its libraries has failed.
 

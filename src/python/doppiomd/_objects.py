@@ -105,8 +105,53 @@ class ScriptObject(_bridge.Handle):
         else:
             reject_write(name)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
+    def _attach(self) -> None:
+        """In place of `__init__`, for an object that the engine has made or restored."""
+
+    def _leave_notes(self) -> None:
+        """Hands the engine what only Python knows, before the object is saved."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._leave_notes()
+        arguments, settings = checkpoints._describe(self)
+        state = settings, self._pickled_attributes()
+        return restore, (type(self), checkpoints.format_version, arguments), state
+
+    def _pickled_attributes(self) -> dict[str, Any]:
+        return getattr(self, "__dict__", {})
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        settings, attributes = state
+        checkpoints._apply(self, settings)
+        self._attach()
+        for name, value in attributes.items():
+            object.__setattr__(self, name, value)
+
+
+def restore(kind: type[ScriptObject], version: int, arguments: dict[str, Any]) -> ScriptObject:
+    """Pickles name this function, so it must stay where and as it is."""
+    checkpoints._check_version(version)
+    made = kind.__new__(kind)
+    kind._table.constructor.entry.construct(made, (), arguments)
+    return made
+
+
+class Checkpoints(ScriptObject, table="Checkpoints"):
+    __slots__ = ()
+
+
+checkpoints = Checkpoints()
+
+
+class SystemMember(ScriptObject):
+    """An attribute of a System, which is pickled as that."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        system = self._system
+        name = next(name for name in system._members if type(getattr(system, name)) is type(self))
+        return getattr, (system, name)
 
 
 class WritableObject(ScriptObject):

@@ -22,6 +22,7 @@ cdef extern from "base/error.hpp" namespace "doppio" nogil:
         unsupported_architecture
         home_not_found
         out_of_memory
+        file
         internal
 
     cdef cppclass FailedCall:
@@ -65,6 +66,7 @@ cdef extern from "script_interface/object/object.hpp" namespace "doppio::script"
         array
         object
         list
+        record
 
     cdef cppclass Class
 
@@ -80,6 +82,7 @@ cdef extern from "script_interface/object/object.hpp" namespace "doppio::script"
         Value(Array)
         Value(shared_ptr[Object])
         Value(vector[Value])
+        Value(vector[pair[string, Value]])
         ValueKind kind() const
         const T& get "as"[T]() const
 
@@ -138,11 +141,13 @@ cdef extern from "script_interface/dispatch/process.hpp" namespace "doppio::scri
     void leave_job()
 
 
-cdef extern from "_sigint.hpp" namespace "doppio::python" nogil:
+cdef extern from "_signals.hpp" namespace "doppio::python" nogil:
     cdef cppclass Poll "std::function<bool()>":
         pass
 
-    Poll watch_sigint()
+    Poll watch_signals()
+    void watch_signal(int)
+    void forget_signal()
 
 
 ctypedef vector[pair[string, Value]] Keywords

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import SystemMember
 
 __all__ = ["Analysis"]
 
@@ -75,7 +75,7 @@ def _terms(measured: list[Any], zero: Callable[[], Any]) -> Mapping[_Key, Any]:
     return terms
 
 
-class Analysis(ScriptObject, table="Analysis"):
+class Analysis(SystemMember, table="Analysis"):
     __slots__ = ()
 
     def energy(self) -> Mapping[_Key, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from doppiomd._errors import ArgumentError
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import SystemMember
 from doppiomd._particles.calls import id_of
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
@@ -15,7 +15,7 @@ from doppiomd.particle_data import ParticleHandle, ParticleList
 __all__ = ["CellSystem"]
 
 
-class CellSystem(ScriptObject, table="CellSystem", private=["pairs", "near", "check_reach"]):
+class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "check_reach"]):
     __slots__ = ("_integrator", "_part")
 
     def __init__(self, system: Any) -> None:

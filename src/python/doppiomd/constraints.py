@@ -7,7 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
-from doppiomd._objects import ScriptObject, WritableObject, reject_write
+from doppiomd._objects import ScriptObject, SystemMember, WritableObject, reject_write
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
 
@@ -33,7 +33,7 @@ class Constraint(ScriptObject):
 
 
 class Constraints(
-    ScriptObject,
+    SystemMember,
     table="Constraints",
     private=["members", "total_force", "total_normal_force", "min_dist"],
 ):

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
 
@@ -39,35 +39,25 @@ class P3MGPU(ElectrostaticInteraction, table="P3MGPU"):
 
 
 class ELC(ElectrostaticInteraction, table="ELC"):
-    __slots__ = ("_given_actor",)
+    __slots__ = ()
     _name = "ElectrostaticLayerCorrection"
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        self._construct(*arguments, **keywords)
-        self._given_actor: P3M | P3MGPU = arguments[0] if arguments else keywords["actor"]
-
-    @property
-    def actor(self) -> P3M | P3MGPU:
-        """The solver that it corrects."""
-        return self._given_actor
+    actor: P3M | P3MGPU
 
 
-class Container(ScriptObject, table="Electrostatics"):
-    __slots__ = ("_active",)
-    _active: ElectrostaticInteraction | None  # the script's own object
+class Container(SystemMember, table="Electrostatics"):
+    __slots__ = ()
     _solver: ElectrostaticInteraction | None
 
     @property
     def solver(self) -> ElectrostaticInteraction | None:
         """The active one. Setting it checks the System and tunes, or leaves the earlier one."""
-        return None if self._solver is None else self._active
+        return self._solver
 
     @solver.setter
     def solver(self, solver: ElectrostaticInteraction | None) -> None:
         mesh: Any = solver.actor if isinstance(solver, ELC) else solver
         reports = isinstance(mesh, P3M | P3MGPU) and mesh.verbose and not mesh.is_tuned
         self._solver = solver
-        self._active = solver
         if reports and mesh.is_tuned:
             print(
                 f"P3M tuned: mesh {mesh.mesh.tolist()}, cao {mesh.cao}, r_cut {mesh.r_cut:.4g}, "

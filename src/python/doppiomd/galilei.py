@@ -1,13 +1,13 @@
 """The motion of a System as a whole: `system.galilei` and `system.comfixed`."""
 
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import SystemMember
 
 __all__ = ["ComFixed", "GalileiTransform"]
 
 
-class GalileiTransform(ScriptObject, table="GalileiTransform"):
+class GalileiTransform(SystemMember, table="GalileiTransform"):
     __slots__ = ()
 
 
-class ComFixed(ScriptObject, table="ComFixed"):
+class ComFixed(SystemMember, table="ComFixed"):
     __slots__ = ()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = [
     "BrownianDynamics",
@@ -41,13 +41,15 @@ class VelocityVerletIsotropicNPT(Integrator, table="VelocityVerletIsotropicNPT")
     __slots__ = ()
 
 
-class IntegratorHandle(ScriptObject, table="IntegratorHandle"):
+class IntegratorHandle(SystemMember, table="IntegratorHandle"):
     __slots__ = ()
 
     integrator: Integrator
 
     def __init__(self, system: ScriptObject) -> None:
-        self._construct(system, VelocityVerlet())
+        self._construct(system)
+        if self._state is None:
+            self.set_vv()
 
     def set_vv(self) -> None:
         """Integrate with velocity Verlet, which is the default."""

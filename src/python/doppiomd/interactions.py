@@ -5,6 +5,7 @@ from typing import Any
 
 from doppiomd._objects import (
     ScriptObject,
+    SystemMember,
     make_family,
     reject_attribute,
     reject_module_attribute,
@@ -33,6 +34,15 @@ class BondedInteraction(ScriptObject):
         return f"{type(self).__name__}({parameters})"
 
 
+class Placeholder(BondedInteraction, table="Placeholder"):
+    __slots__ = ()
+
+    @property
+    def bond_id(self) -> int:
+        """The place in `bonded_inter` to which its potential is to be assigned."""
+        return int(self._bond_id)
+
+
 _PAIR_CLASSES = make_family("pair", NonBondedInteraction)
 _BOND_CLASSES = make_family("bond", BondedInteraction)
 _PAIR_ATTRIBUTES = {potential._table.attribute: potential for potential in _PAIR_CLASSES.values()}
@@ -44,6 +54,7 @@ __all__ = [
     "NonBondedInteraction",
     "NonBondedInteractionHandle",
     "NonBondedInteractions",
+    "Placeholder",
 ]
 __all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
 
@@ -86,14 +97,14 @@ class NonBondedInteractionHandle:
         return hash(self._key)
 
 
-class NonBondedInteractions(ScriptObject, table="NonBondedInteractions", private=["ordered"]):
+class NonBondedInteractions(SystemMember, table="NonBondedInteractions", private=["ordered"]):
     __slots__ = ()
 
     def __getitem__(self, types: tuple[int, int]) -> NonBondedInteractionHandle:
         return NonBondedInteractionHandle(self, *self._ordered(types).tolist())
 
 
-class BondedInteractions(ScriptObject, table="BondedInteractions", private=["get", "set", "ids"]):
+class BondedInteractions(SystemMember, table="BondedInteractions", private=["get", "set", "ids"]):
     __slots__ = ()
 
     def __getitem__(self, bond_id: int) -> BondedInteraction:

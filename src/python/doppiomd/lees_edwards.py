@@ -1,11 +1,11 @@
 """Shear through sliding periodic images: `system.lees_edwards`, and its protocols."""
 
-from doppiomd._objects import ScriptObject, WritableObject
+from doppiomd._objects import SystemMember, WritableObject
 
 __all__ = ["LeesEdwards", "LinearShear", "Off", "OscillatoryShear"]
 
 
-class LeesEdwards(ScriptObject, table="LeesEdwards"):
+class LeesEdwards(SystemMember, table="LeesEdwards"):
     __slots__ = ()
 
 

@@ -1,13 +1,17 @@
 """The System: a box, its particles, and all that acts on them."""
 
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from doppiomd import _live_systems, _quaternions
+from doppiomd import _extras, _live_systems, _quaternions
 from doppiomd._errors import ArgumentError
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
@@ -25,7 +29,7 @@ from doppiomd.particle_data import ParticleHandle, ParticleList
 from doppiomd.thermostat import Thermostat
 from doppiomd.virtual_sites import VirtualSitesOff, VirtualSitesRelative
 
-__all__ = ["System"]
+__all__ = ["System", "load"]
 
 # In the order in which they are made.
 _MEMBERS = {
@@ -46,7 +50,16 @@ _MEMBERS = {
 
 
 class System(ScriptObject, table="System"):
-    __slots__ = (*_MEMBERS, "actors", "context", "cuda_init_handle", "_virtual_sites")
+    __slots__ = (
+        *_MEMBERS,
+        "actors",
+        "context",
+        "cuda_init_handle",
+        "extra",
+        "_identity",
+        "_virtual_sites",
+    )
+    _members = tuple(_MEMBERS)
 
     actors: Actors
     analysis: Analysis
@@ -57,6 +70,7 @@ class System(ScriptObject, table="System"):
     context: Context
     cuda_init_handle: CudaInitHandle
     electrostatics: Container
+    extra: dict[str, Any]  # what came with it from a file, and goes with it into a checkpoint
     galilei: GalileiTransform
     integrator: IntegratorHandle
     lees_edwards: LeesEdwards
@@ -67,14 +81,55 @@ class System(ScriptObject, table="System"):
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         self._construct(*arguments, **keywords)
-        # The very object that was given, which keeps alive what it has borrowed.
-        object.__setattr__(self, "context", keywords.get("context") or self._context)
+        self._attach()
+        _live_systems.enrol(self)
+
+    def _attach(self) -> None:
+        # This handle keeps alive what the context has borrowed.
+        object.__setattr__(self, "context", self._context)
         object.__setattr__(self, "cuda_init_handle", CudaInitHandle(self.context))
         for name, member in _MEMBERS.items():
             object.__setattr__(self, name, member(self))
         object.__setattr__(self, "actors", Actors(self.electrostatics))
-        self.virtual_sites = VirtualSitesRelative(have_quaternion=True)
+        object.__setattr__(self, "extra", {})
+
+        # By this the writers in a checkpoint find their System again.
+        self._identity: int = secrets.randbits(63)
+        rule = self._site_rule
+        sites = [rule != "nothing", rule == "position_and_orientation", False]
+        if notes := self._notes:
+            self._identity, sites = notes["identity"], notes["virtual_sites"]
+            self.thermostat._suspended, self.thermostat._had_bonds = notes["suspended_thermostats"]
+        self._virtual_sites = (VirtualSitesRelative if sites[0] else VirtualSitesOff)(*sites[1:])
+        self._virtual_sites._serve(self)
+
+    def _leave_notes(self) -> None:
+        scheme = self.virtual_sites
+        follows = isinstance(scheme, VirtualSitesRelative)
+        self._notes = {
+            "identity": self._identity,
+            "virtual_sites": [follows, scheme.have_quaternion, bool(scheme.override_cutoff_check)],
+            "suspended_thermostats": [self.thermostat._suspended, self.thermostat._had_bonds],
+        }
+
+    def _pickled_attributes(self) -> dict[str, Any]:
+        return super()._pickled_attributes() | {"extra": self.extra}
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        super().__setstate__(state)
         _live_systems.enrol(self)
+
+    def save(self, path: str | os.PathLike[str], extra: Mapping[str, Any] | None = None) -> None:
+        """Writes a checkpoint, from which `doppiomd.load` goes on exactly.
+
+        `extra`, by default `self.extra`, is kept with it: arrays, numbers, text, NumPy generators,
+        script objects, and lists, tuples and dicts of these. The file is replaced in one step.
+        """
+        if not isinstance(extra, Mapping | None):
+            raise ArgumentError("extra must be a dict from name to value")
+        encoded = _extras.encode(dict(self.extra if extra is None else extra), "extra")
+        self._leave_notes()
+        checkpoints.save(self, os.fspath(path), encoded)
 
     @property
     def virtual_sites(self) -> VirtualSitesOff:
@@ -137,3 +192,15 @@ class System(ScriptObject, table="System"):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in self.get_params().items() if name != "context"}
+
+
+def load(path: str | os.PathLike[str]) -> System:
+    """The System that `System.save` wrote, with what was kept beside it in its `extra`."""
+    Path(path).stat()  # for FileNotFoundError, by which a script tells a first start
+    system: System
+    system, extra = checkpoints.load(os.fspath(path))
+    decoded = _extras.decode(extra)
+    if decoded is not None:  # a program in C may have given any value
+        system.extra.update(decoded if isinstance(decoded, dict) else {"value": decoded})
+    _live_systems.enrol(system)
+    return system

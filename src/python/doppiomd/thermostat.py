@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from doppiomd._objects import ScriptObject
+from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = ["Brownian", "DPDThermostat", "IsotropicNpt", "Langevin", "ThermalizedBond", "Thermostat"]
 
@@ -44,7 +44,7 @@ _SETTERS = {
 }
 
 
-class Thermostat(ScriptObject, table="Thermostat"):
+class Thermostat(SystemMember, table="Thermostat"):
     __slots__ = (*_VIEWS, "_suspended", "_had_bonds")
 
     langevin: Langevin

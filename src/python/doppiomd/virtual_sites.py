@@ -30,14 +30,18 @@ class VirtualSitesOff:
         self._have_quaternion = bool(follows)
         for system in (reference() for reference in self._systems):
             if system is not None and system.virtual_sites is self:
-                system._set_site_rule(self._rule())
+                system._site_rule = self._rule()
 
     def _rule(self) -> str:
         return "nothing"
 
     def _serve(self, system: "System") -> None:
         self._systems.append(weakref.ref(system))
-        system._set_site_rule(self._rule())
+        if system._site_rule != self._rule():  # else the forces stay current
+            system._site_rule = self._rule()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.have_quaternion, self.override_cutoff_check)
 
 
 class VirtualSitesRelative(VirtualSitesOff):

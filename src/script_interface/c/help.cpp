@@ -19,7 +19,7 @@ std::string help_on(script::Method const& method, char const* verb) {
 std::string help_on(script::Class const& table) {
   std::string text = table.constructor != nullptr ? help_on(*table.constructor, "create")
                                                   : concat(table.name, ": ", table.help, "\n");
-  for (auto const& [field, get, set] : table.parameters) {
+  for (auto const& [field, get, set, is_saved] : table.parameters) {
     if (field.name.starts_with('_')) continue;
     text += concat(set != nullptr ? "get, set " : "get ", field.name, " (", field.summary(),
                    "): ", field.help, "\n");

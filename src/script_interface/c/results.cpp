@@ -75,11 +75,19 @@ class Storage {
         for (Value const& member : value.as<script::List>()) members.push_back(view_of(member));
         return doppio_list(std::ssize(members), members.data());
       }
+      case ValueKind::record: {
+        script::List pairs;
+        for (auto const& [name, member] : value.as<script::Record>()) {
+          pairs.emplace_back(script::List{name, member});
+        }
+        return view_of(records_.emplace_back(std::move(pairs)));
+      }
     }
     return doppio_none();
   }
 
   Value value_;
+  std::deque<Value> records_;  ///< as lists of [name, value]
   std::deque<std::vector<doppio_value>> lists_;
   std::vector<doppio_handle> objects_;
 };

@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
+#include "script_interface/object/warnings.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -38,6 +39,63 @@ void announce_fallback(Simulation const& simulation) {
                       mode.obstacle, '\n');
 }
 
+int code_of_default() {
+  auto const mode = default_acceleration();
+  return mode ? code_of(*mode) : -1;
+}
+
+Record engine_of(System& self) {
+  Simulation const& simulation = self.simulation;
+  Placement const preset = with_preset({}, simulation.mode().in_use);
+  Record parts;
+  for (Part const part : all_parts) {
+    PartPlacement const& placed = simulation.placement()[part];
+    bool const was_moved = placed.on_device != preset[part].on_device;
+    parts.emplace_back(name_of(part), Record{{"on_device", was_moved ? placed.on_device : Value()},
+                                             {"blocks", encode(placed.blocks)},
+                                             {"threads", encode(placed.threads)}});
+  }
+  return {{"acceleration", code_of(simulation.acceleration())},
+          {"default", code_of_default()},
+          {"parts", std::move(parts)}};
+}
+
+void restore_placement(Simulation& simulation, Acceleration mode, Record const& parts) {
+  simulation.set_acceleration(Acceleration::cpu_simd);  // shapes are set off the device
+  for (Part const part : all_parts) {
+    auto const placed = take<Record>(parts, name_of(part));
+    simulation.set_launch_shape(part, take<std::optional<int>>(placed, "blocks"),
+                                take<std::optional<int>>(placed, "threads"));
+  }
+  simulation.set_acceleration(mode);
+  for (Part const part : all_parts) {
+    auto const place = take<std::optional<bool>>(take<Record>(parts, name_of(part)), "on_device");
+    if (place) simulation.place(part, *place);
+  }
+}
+
+/// The System goes on where it was, unless the user has since changed the default.
+void restore_engine(System& self, Record const& saved) {
+  Simulation& simulation = self.simulation;
+  Communicator const& ranks = simulation.ranks();
+  Acceleration const mode = parse_mode(entry_of(saved, "acceleration"));
+  int const earlier = take<int>(saved, "default");
+  auto const present = static_cast<int>(ranks.max(ranks.is_root() ? code_of_default() : -1));
+  if (present != earlier && (present >= 0 || code_of(mode) == earlier)) return;
+  try {
+    restore_placement(simulation, mode, take<Record>(saved, "parts"));
+    announce_fallback(simulation);
+  } catch (Error const& error) {
+    if (error.kind() != ErrorKind::no_device &&
+        error.kind() != ErrorKind::unsupported_architecture) {
+      throw;
+    }
+    simulation.set_acceleration(is_gpu(mode) ? Acceleration::cpu_simd : mode);
+    if (ranks.is_root())
+      warn(concat("this System was on a GPU, and goes on without: ", error.what()));
+  }
+}
+
 class AccelerationModes final : public Object {};
 
 bool has_gpu(Context const& call) {
@@ -64,6 +122,7 @@ void add_acceleration_members(ClassBuilder<System>& builder) {
             announce_fallback(self.simulation);
           },
           Dispatch::collective)
+      .unsaved()
       .parameter(
           math_mode_field(),
           [](System& self) { return math_modes.name_of(self.simulation.math_mode()); },
@@ -73,6 +132,8 @@ void add_acceleration_members(ClassBuilder<System>& builder) {
           Dispatch::collective)
       .read_only({"context", "The GPU context that it works in."},
                  [](System& self) { return self.gpu_context; })
+      .unsaved()
+      .parameter({"_engine", "For checkpoints."}, &engine_of, &restore_engine, Dispatch::collective)
       .method({"explain",
                "Tells where each part of the step runs, in which precision, why, and what crosses "
                "the bus per step.",

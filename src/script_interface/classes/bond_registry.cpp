@@ -16,7 +16,16 @@ int BondRegistry::add(BondTable& table, std::shared_ptr<BondObject> const& bond)
 
 void BondRegistry::set(BondTable& table, int id, std::shared_ptr<BondObject> const& bond) {
   if (id == std::numeric_limits<int>::max()) fail(ErrorKind::invalid_value, "bond id too high");
+  if (placeholders_.contains(id)) {
+    int const partners = partner_count(*at(id)->potential);
+    if (partner_count(*bond->potential) != partners) {
+      fail(ErrorKind::invalid_value, "bond ", id, " joins ", partners + 1, " particles, and a ",
+           bond->class_info().name, " does not");
+    }
+    remove(table, id);
+  }
   table.set(id, bond->potential);
+  if (bond->placeholder) placeholders_.insert(id);
   bonds_[id] = bond;
   bond->latest_id = id;
   // Particles may still hold a removed id, and must not find another potential under it.
@@ -26,11 +35,23 @@ void BondRegistry::set(BondTable& table, int id, std::shared_ptr<BondObject> con
 void BondRegistry::remove(BondTable& table, int id) {
   table.remove(id);
   bonds_.erase(id);
+  placeholders_.erase(id);
 }
 
 void BondRegistry::clear(BondTable& table) {
   table.clear();
   *this = {};
+}
+
+void BondRegistry::refuse_placeholders() const {
+  if (placeholders_.empty()) return;
+  std::string names;
+  for (int const id : placeholders_) {
+    auto const [kind, name] = at(id)->placeholder.value_or(BondObject::Placeholder());
+    names +=
+        concat(names.empty() ? "" : ", ", "bonded_inter[", id, "] (", kind, " type ", name, ")");
+  }
+  fail(ErrorKind::simulation, "these are still placeholders; assign a potential to each: ", names);
 }
 
 std::vector<int> BondRegistry::ids() const {

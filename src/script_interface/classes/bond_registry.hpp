@@ -7,6 +7,9 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -17,7 +20,13 @@ class BondObject final : public Object {
  public:
   explicit BondObject(Kept<BondedPotential> formula) : potential(std::move(formula)) {}
 
-  Kept<BondedPotential> const potential;
+  /// Of a type of term that a file has named, and to which the script has yet to give a potential.
+  struct Placeholder {
+    std::string kind, name;
+  };
+
+  Kept<BondedPotential> const potential;  ///< of a placeholder, any with that many partners
+  std::optional<Placeholder> placeholder;
   std::atomic<int> latest_id = -1;  ///< under which it was last registered
 };
 
@@ -31,6 +40,10 @@ class BondRegistry {
   void clear(BondTable& table);
 
   std::vector<int> ids() const;
+  int next_id() const { return next_id_; }
+  void skip_to(int next_id) { next_id_ = std::max(next_id_, next_id); }
+  /// Throws if there are any, and names them.
+  void refuse_placeholders() const;
   /// Throws if the id is not registered.
   std::shared_ptr<BondObject> const& at(int id) const;
   /// The id of a registered bond, which is given as an object or as that id.
@@ -40,6 +53,7 @@ class BondRegistry {
 
  private:
   std::map<int, std::shared_ptr<BondObject>> bonds_;
+  std::set<int> placeholders_;
   int next_id_ = 0;
 };
 

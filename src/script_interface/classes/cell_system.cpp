@@ -14,7 +14,6 @@
 namespace doppio::script {
 namespace {
 
-enum class Decomposition : std::uint8_t { regular, n_square, hybrid };
 constexpr Choices<Decomposition, 3> decompositions{
     "decomposition_type",
     {{{"regular_decomposition", Decomposition::regular},
@@ -41,10 +40,7 @@ class CellSystem final : public SystemPart {
 
   void choose(Decomposition kind, bool use_lists, std::vector<int> types = {}) {
     simulation().set_far_reaching(kind == Decomposition::n_square, std::move(types));
-    decomposition = kind;
-    use_verlet_lists = use_lists;
-    cutoff_regular.reset();
-    connected_axes.reset();
+    cells() = {.decomposition = kind, .use_verlet_lists = use_lists};
   }
 
   void set_regular(bool use_lists, std::optional<std::string> const& boundary,
@@ -56,12 +52,12 @@ class CellSystem final : public SystemPart {
     if (axes && (*axes)[0] == (*axes)[1])
       fail(ErrorKind::invalid_value, "boundary and direction must be different axes");
     choose(Decomposition::regular, use_lists);
-    connected_axes = axes;
+    cells().connected_axes = axes;
   }
 
   void set_hybrid(double cutoff, std::vector<int> types, bool use_lists) {
     choose(Decomposition::hybrid, use_lists, std::move(types));
-    cutoff_regular = cutoff;
+    cells().cutoff_regular = cutoff;
   }
 
   Array pairs(double distance, std::optional<std::vector<int>> const& types) const {
@@ -79,15 +75,35 @@ class CellSystem final : public SystemPart {
 
   void check_reach(double distance) const {
     double const reach = state().box->unique_range();
-    if (decomposition == Decomposition::n_square || distance <= reach) return;
+    if (cells().decomposition == Decomposition::n_square || distance <= reach) return;
     fail(ErrorKind::invalid_value, "distance must be at most half a periodic edge, ", reach,
          ", not ", distance, "; set_n_square() lifts this limit");
   }
 
-  Decomposition decomposition = Decomposition::regular;
-  bool use_verlet_lists = true;
-  std::optional<double> cutoff_regular;
-  std::optional<std::array<int, 2>> connected_axes;
+  CellChoice& cells() const { return system().cells; }
+
+  Record saved() const {
+    ListSettings const& lists = *state().list_settings;
+    return {{"decomposition_type", decompositions.name_of(cells().decomposition)},
+            {"n_square_types", encode(lists.far_reaching_types)},
+            {"cutoff_regular", encode(cells().cutoff_regular)},
+            {"fully_connected_boundary", encode(cells().connected_axes)},
+            {"skin", encode(lists.skin)},
+            {"node_grid", encode(lists.rank_grid)}};
+  }
+
+  void restore(Record const& saved) {
+    choose(decompositions.parse(take<std::string>(saved, "decomposition_type")),
+           cells().use_verlet_lists, take<std::vector<int>>(saved, "n_square_types"));
+    cells().cutoff_regular = take<std::optional<double>>(saved, "cutoff_regular");
+    cells().connected_axes =
+        take<std::optional<std::array<int, 2>>>(saved, "fully_connected_boundary");
+    simulation().set_skin(take<std::optional<double>>(saved, "skin"));
+    auto const grid = take<Vec3i>(saved, "node_grid");
+    if (1.0 * grid.x * grid.y * grid.z == simulation().ranks().size()) {
+      simulation().set_rank_grid(grid);
+    }
+  }
 };
 
 using Self = CellSystem;
@@ -98,18 +114,18 @@ Field const use_lists{
 void add_decompositions(ClassBuilder<Self>& builder) {
   builder
       .read_only({"decomposition_type", "Which of the three methods named set_ was called last."},
-                 [](Self& self) { return decompositions.name_of(self.decomposition); })
+                 [](Self& self) { return decompositions.name_of(self.cells().decomposition); })
       .read_only({"cutoff_regular", "Of a hybrid decomposition; else None."},
-                 [](Self& self) { return self.cutoff_regular; })
+                 [](Self& self) { return self.cells().cutoff_regular; })
       .read_only({"n_square_types", "Of a hybrid decomposition; else None."},
                  [](Self& self) {
                    auto const& types = self.state().list_settings->far_reaching_types;
-                   return self.decomposition == Decomposition::hybrid
+                   return self.cells().decomposition == Decomposition::hybrid
                               ? List(types.begin(), types.end())
                               : Value();
                  })
       .read_only({"fully_connected_boundary", "Its two axes, if they have been given; else None."},
-                 [](Self& self) { return self.connected_axes; })
+                 [](Self& self) { return self.cells().connected_axes; })
       .method({"set_regular_decomposition",
                "The default. No pair potential may reach beyond half a periodic edge.",
                Dispatch::replicated,
@@ -173,13 +189,16 @@ void add_cell_system_classes(Registry& registry) {
            non_negative},
           [](Self& self) { return self.simulation().skin(); },
           [](Self& self, double skin) { self.simulation().set_skin(skin); })
+      .unsaved()
       .parameter(
           {"node_grid", "The number of ranks along each axis."},
           [](Self& self) { return self.state().list_settings->rank_grid; },
           [](Self& self, Vec3i const& grid) { self.simulation().set_rank_grid(grid); })
+      .unsaved()
+      .state(&Self::saved, &Self::restore)
       .parameter(
-          use_lists, [](Self& self) { return self.use_verlet_lists; },
-          [](Self& self, bool use) { self.use_verlet_lists = use; })
+          use_lists, [](Self& self) { return self.cells().use_verlet_lists; },
+          [](Self& self, bool use) { self.cells().use_verlet_lists = use; })
       .read_only({"n_nodes", "The number of ranks."},
                  [](Self& self) { return self.simulation().ranks().size(); })
       .read_only({"interaction_range", "The longest range plus the skin; -1 if nothing has one."},

@@ -79,7 +79,13 @@ void add_container(Registry& registry) {
               })
       .method({"min_dist", "From a shape to the nearest particle that interacts with it.",
                Dispatch::collective, one},
-              &Self::min_dist);
+              &Self::min_dist)
+      .state([](Self& self) { return list_of_objects(self.system().live.constraints()); },
+             [](Self& self, List const& members) {
+               for (Value const& member : members) {
+                 self.add(admitted<Constraint>(member, "a constraint"));
+               }
+             });
 }
 
 template <auto member> auto surface_parameter(ConstraintObject& self) {

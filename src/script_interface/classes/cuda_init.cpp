@@ -99,8 +99,9 @@ void add_cuda_init_classes(Registry& registry) {
   constexpr Dispatch collective = Dispatch::collective;
   Field const id{"id", "Of one of the devices that rank 0 sees."};
 
-  ClassBuilder<Self>(registry,
-                     {"CudaInitHandle", "", "The GPUs of all ranks, and which each uses."})
+  ClassBuilder<Self>(registry, {.name = "CudaInitHandle",
+                                .help = "The GPUs of all ranks, and which each uses.",
+                                .is_transient = true})
       .constructor<std::optional<std::shared_ptr<GpuContext>>>(
           {{"context",
             "The context whose devices it chooses. Without one it chooses for all contexts that "

@@ -51,6 +51,21 @@ class Electrostatics final : public SystemPart {
     system().solver = slot.value_or(nullptr);
     system().report_to_solver();
   }
+
+  /// The solver object may since have been tuned for another System.
+  Value saved() const {
+    if (!system().solver) return {};
+    return Record{{"solver", encode(system().solver)}, {"tuning", tuning_of(state().solver->p3m)}};
+  }
+
+  void restore(Record const& saved) const {
+    auto solver = take<std::shared_ptr<SolverObject>>(saved, "solver");
+    std::scoped_lock const lock(LiveObject::shared_mutex());
+    Solver settings = solver->settings();
+    restore_tuning(settings.p3m, take<Record>(saved, "tuning"));
+    simulation().restore_solver(settings);
+    system().solver = std::move(solver);
+  }
 };
 
 }  // namespace
@@ -62,6 +77,7 @@ void System::report_to_solver() const {
 }
 
 Simulation& System::reviewed() {
+  bonds.refuse_placeholders();
   current();
   if (!solver) return simulation;
   {
@@ -78,7 +94,9 @@ void add_electrostatics_classes(Registry& registry) {
   part_class<Electrostatics>(registry, "Electrostatics",
                              "Holds the solver by which charges interact.")
       .parameter({"solver", "Setting it checks the System, and tunes. None switches charges off."},
-                 &Electrostatics::solver, &Electrostatics::set_solver, Dispatch::collective);
+                 &Electrostatics::solver, &Electrostatics::set_solver, Dispatch::collective)
+      .unsaved()
+      .state(&Electrostatics::saved, &Electrostatics::restore);
 }
 
 }  // namespace doppio::script

@@ -113,6 +113,7 @@ void add_context(Registry& registry) {
                  .help = "A GPU for each rank, the stream on which work is ordered, and CUDA's "
                          "libraries. It takes the GPU at first need, or at once if it is given a "
                          "device or a stream.",
+                 .is_transient = true,
                  .construction = start_context});
   builder.method(
       {"_open",

@@ -11,7 +11,6 @@
 #include <vector>
 
 namespace doppio::script {
-namespace {
 
 /// An integration scheme with its parameters. It belongs to no System.
 class Scheme final : public Object {
@@ -21,14 +20,16 @@ class Scheme final : public Object {
   Dynamics const choice;  ///< only the part that selects the scheme
 };
 
+namespace {
+
 class IntegratorHandle final : public SystemPart {
  public:
-  IntegratorHandle(std::shared_ptr<System> system, std::shared_ptr<Scheme> scheme)
+  IntegratorHandle(std::shared_ptr<System> system, std::optional<std::shared_ptr<Scheme>> scheme)
       : SystemPart(std::move(system)) {
-    set_scheme(std::move(scheme));
+    if (scheme) set_scheme(std::move(*scheme));
   }
 
-  std::shared_ptr<Scheme> scheme() const { return scheme_; }
+  Value scheme() const { return system().scheme ? encode(system().scheme) : Value(); }
   void set_scheme(std::shared_ptr<Scheme> scheme) {
     Dynamics& dynamics = simulation().edit_dynamics();
     dynamics.descent = scheme->choice.descent;
@@ -36,11 +37,12 @@ class IntegratorHandle final : public SystemPart {
     dynamics.is_overdamped = scheme->choice.is_overdamped;
     dynamics.is_single_stage = scheme->choice.is_single_stage;
     simulation().stop_piston();
-    scheme_ = std::move(scheme);
+    system().scheme = std::move(scheme);
   }
 
   std::optional<std::int64_t> run(Context const& context, std::int64_t steps, bool recalc_forces,
-                                  bool reuse_forces) {
+                                  bool reuse_forces, std::optional<std::int64_t> until_step) {
+    if (until_step) steps = steps_until(*until_step, steps);
     if (recalc_forces && reuse_forces) {
       fail(ErrorKind::invalid_value, "recalc_forces and reuse_forces contradict each other");
     }
@@ -49,11 +51,19 @@ class IntegratorHandle final : public SystemPart {
     if (reuse_forces) forces = InitialForces::reuse;
     std::int64_t const taken = system().reviewed().run(steps, forces, context.interrupted);
     system().report_to_solver();
-    return scheme_->choice.descent ? std::optional(taken) : std::nullopt;
+    return state().dynamics->descent ? std::optional(taken) : std::nullopt;
   }
 
  private:
-  std::shared_ptr<Scheme> scheme_;
+  std::int64_t steps_until(std::int64_t goal, std::int64_t steps) const {
+    if (steps != 1) fail(ErrorKind::invalid_value, "run() takes steps or until_step, not both");
+    auto const present = static_cast<std::int64_t>(state().clock->step);
+    if (goal < present) {
+      fail(ErrorKind::invalid_value, "until_step is ", goal, ", but the System is at step ",
+           present);
+    }
+    return goal - present;
+  }
 };
 
 /// `choose(arguments...)` returns the Scheme's choice.
@@ -146,19 +156,23 @@ void add_integrate_classes(Registry& registry) {
   add_schemes(registry);
 
   Field const scheme{"integrator", "The active scheme."};
-  ClassBuilder<Self> builder(registry, {"IntegratorHandle", "", "Advances a System in time."});
+  ClassBuilder<Self> builder(registry, {"IntegratorHandle", "part", "Advances a System in time."});
   add_clock_parameters(builder);
+  add_owner(builder);
   builder
-      .constructor<std::shared_ptr<System>, std::shared_ptr<Scheme>>(
+      .constructor<std::shared_ptr<System>, std::optional<std::shared_ptr<Scheme>>>(
           {{"system", "The owner."}, scheme})
       .parameter(scheme, &Self::scheme, &Self::set_scheme)
+      .state(&Self::scheme, &Self::set_scheme)
       .method(
           {"run",
            "Takes steps. Steepest descent returns how many it took before it converged.",
            Dispatch::collective,
            {{"steps", "How many; 0 only brings the forces up to date.", non_negative, 1},
             {"recalc_forces", "Evaluate the forces first, even if they are current.", {}, false},
-            {"reuse_forces", "Start from the stored forces, even if they are stale.", {}, false}}},
+            {"reuse_forces", "Start from the stored forces, even if they are stale.", {}, false},
+            {"until_step", "In place of steps: the value of `step` at which to end.",
+             non_negative}}},
           &Self::run);
 }
 

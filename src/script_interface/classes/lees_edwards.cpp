@@ -45,6 +45,18 @@ class LeesEdwards final : public SystemPart {
     return boundary ? std::optional(axis_names("").name_of((*boundary).*axis)) : std::nullopt;
   }
 
+  Value saved() const {
+    if (!protocol()) return {};
+    return Record{{"shear_direction", encode(axis_name<&LiveObjects::Boundary::along>())},
+                  {"shear_plane_normal", encode(axis_name<&LiveObjects::Boundary::normal>())},
+                  {"protocol", encode(protocol())}};
+  }
+
+  void restore(Record const& saved) const {
+    set_boundary(take<std::string>(saved, "shear_direction"),
+                 take<std::string>(saved, "shear_plane_normal"), take<Protocol>(saved, "protocol"));
+  }
+
  private:
   void use(int along, int normal, Protocol const& protocol) const {
     LiveObjects changed;
@@ -120,6 +132,8 @@ void add_lees_edwards_classes(Registry& registry) {
                {direction, normal, protocol}},
               &Self::set_boundary)
       .parameter(protocol, &Self::protocol, &Self::set_protocol)
+      .unsaved()
+      .state(&Self::saved, &Self::restore)
       .read_only(direction, &Self::axis_name<&Boundary::along>)
       .read_only(normal, &Self::axis_name<&Boundary::normal>)
       .read_only({"pos_offset", "Of the image above the box, at the present time."},

@@ -18,6 +18,55 @@ using PairFormula = Formula<PairPotential>;
 class NonBondedInteractions final : public SystemPart {
  public:
   using SystemPart::SystemPart;
+
+  /// For each kind in use a table: the pairs of types, and a list for each parameter.
+  Record saved() const {
+    Record tables;
+    for (PairFormula const& formula : formulas<PairPotential>()) {
+      std::vector<int> types;
+      std::vector<List> columns(formula.parameters.size());
+      for (auto const& [pair, potentials] : state().pair_table->entries()) {
+        auto const found =
+            std::ranges::find(potentials, formula.defaults.index(), &Kept<PairPotential>::index);
+        if (found == potentials.end()) continue;
+        types.insert(types.end(), {pair.first, pair.second});
+        for (std::size_t k = 0; k < columns.size(); ++k) {
+          columns[k].push_back(formula.parameters[k].get(**found));
+        }
+      }
+      if (types.empty()) continue;
+      Record table{{"types", Array::copy_of<std::int64_t>(types, {types.size() / 2, 2})}};
+      for (std::size_t k = 0; k < columns.size(); ++k) {
+        table.emplace_back(formula.parameters[k].field.name, std::move(columns[k]));
+      }
+      tables.emplace_back(formula.class_info.attribute, std::move(table));
+    }
+    return tables;
+  }
+
+  void restore(Record const& tables) const {
+    for (PairFormula const& formula : formulas<PairPotential>()) {
+      std::string const& name = formula.class_info.attribute;
+      if (find(tables, name) != nullptr) restore_table(formula, take<Record>(tables, name));
+    }
+  }
+
+ private:
+  void restore_table(PairFormula const& formula, Record table) const {
+    Array const types = to_array(entry_of(table, "types"), Dtype::integer, "types");
+    type_range.check(types, "types");
+    std::erase_if(table, [](auto const& entry) { return entry.first == "types"; });
+    std::vector<Field> const fields = formula.fields();
+    for (std::size_t row = 0; row < types.size() / 2; ++row) {
+      Keywords given;
+      for (auto const& [name, column] : table) given.emplace_back(name, column.as<List>().at(row));
+      auto const pair = types.elements<std::int64_t>().subspan(2 * row, 2);
+      simulation().set_pair_potential(
+          static_cast<int>(pair[0]), static_cast<int>(pair[1]),
+          formula.with(formula.defaults,
+                       script::bind(fields, {}, std::move(given), formula.class_info.name)));
+    }
+  }
 };
 
 /// One kind of potential between two types, whether it is set or not.
@@ -117,7 +166,8 @@ void add_pair_classes(Registry& registry) {
               [](Self&, std::array<int, 2> types) {
                 std::ranges::sort(types);
                 return types;
-              });
+              })
+      .state(&Self::saved, &Self::restore);
 
   for (PairFormula& formula : formulas<PairPotential>()) {
     add_pair_class(registry, std::make_shared<PairFormula const>(std::move(formula)));

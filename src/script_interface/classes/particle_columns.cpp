@@ -18,17 +18,6 @@ Dtype dtype_for(Element element) {
   return element == Element::flag ? Dtype::boolean : Dtype::integer;
 }
 
-Range range_of(ColumnInfo const& info) {
-  Range range = to_range(info.bound);
-  range.highest = info.highest;
-  if (info.element != Element::real) {
-    using Limits = std::numeric_limits<std::int32_t>;
-    range.lowest = std::max<double>(range.lowest, Limits::lowest());
-    range.highest = std::min<double>(range.highest, Limits::max());
-  }
-  return range;
-}
-
 void check_shape(ColumnInfo const& info, ParticleIds const& ids, Shape const& shape) {
   Shape const one = info.width == 1 ? Shape{} : Shape{static_cast<std::size_t>(info.width)};
   Shape const each = ids.shape(info.width);
@@ -48,6 +37,17 @@ Value read_integers(ParticleIds const& ids, int width, Element element, Read con
 }
 
 }  // namespace
+
+Range range_of(ColumnInfo const& info) {
+  Range range = to_range(info.bound);
+  range.highest = info.highest;
+  if (info.element != Element::real) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    range.lowest = std::max<double>(range.lowest, Limits::lowest());
+    range.highest = std::min<double>(range.highest, Limits::max());
+  }
+  return range;
+}
 
 std::vector<Field> column_fields() {
   std::vector<Field> fields;

@@ -11,6 +11,8 @@
 
 namespace doppio::script {
 
+Range range_of(ColumnInfo const& info);
+
 /// An optional field for each writable column.
 std::vector<Field> column_fields();
 /// The place of a writable column among them.

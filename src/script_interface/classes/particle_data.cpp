@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "script_interface/classes/particle_columns.hpp"
 #include "script_interface/classes/particle_list.hpp"
+#include "script_interface/classes/particle_state.hpp"
 #include "script_interface/classes/registry.hpp"
 
 #include <algorithm>
@@ -134,6 +135,18 @@ template <class Items, class Edit> void edit_each(Self& self, Items const& items
   edit_all();
 }
 
+Array bond_rows(Self& self) {
+  std::vector<Bond> const bonds = self.directory().all_bonds();
+  Array rows(Dtype::integer, {bonds.size(), 2 + Bond::most_partners});
+  auto next = rows.writable<std::int64_t>().begin();
+  for (Bond const& bond : bonds) {
+    *next++ = bond.id;
+    *next++ = bond.holder;
+    next = std::ranges::copy(bond.partners, next).out;
+  }
+  return rows;
+}
+
 void add_bonds(ClassBuilder<Self>& builder) {
   std::vector<Field> const fields{{"bond", "A registered bond, or its id."},
                                   {"ids", "A row for each bond: the holder, then the partners."}};
@@ -147,6 +160,11 @@ void add_bonds(ClassBuilder<Self>& builder) {
                 edit_each(self, self.topology().bonds_from(bond, rows),
                           [&](Bond const& one) { self.directory().remove_bond(one); });
               })
+      .method({"_bond_rows",
+               "For each bond its id, its holder and three partners, which are -1 where it has "
+               "fewer.",
+               Dispatch::root},
+              &bond_rows)
       .method({"read_bonds", "The bonds that the particle holds.", Dispatch::root, {ids_field()}},
               [](Self& self, ParticleIds const& ids) {
                 return ids.map([&](ParticleId id) { return self.topology().bonds_of(id); });
@@ -192,6 +210,9 @@ void add_particle_classes(Registry& registry) {
   add_readers(builder);
   add_bonds(builder);
   add_exclusions(builder);
+  builder.state([](Self& self) { return particle_state(self.system()); },
+                [](Self& self, Record const& state) { restore_particles(self.system(), state); },
+                Dispatch::collective, Dispatch::collective);
 }
 
 }  // namespace doppio::script

@@ -6,12 +6,18 @@ Registry const& script_classes() {
   // Never destroyed: a thread may still be calling when the process exits.
   static Registry const& registry = *[] {
     auto* const all = new Registry;
-    for (auto const add :
-         {add_acceleration_classes, add_analyze_classes, add_bond_classes, add_build_classes,
-          add_cell_system_classes, add_constraint_classes, add_cuda_init_classes,
-          add_electrostatics_classes, add_galilei_classes, add_gpu_classes, add_integrate_classes,
-          add_lees_edwards_classes, add_offload_classes, add_pair_classes, add_particle_classes,
-          add_shape_classes, add_solver_classes, add_system_classes, add_thermostat_classes}) {
+    // A checkpoint restores the parts of a System in this order.
+    for (auto const add : {add_cell_system_classes,  add_bond_classes,
+                           add_pair_classes,         add_thermostat_classes,
+                           add_integrate_classes,    add_galilei_classes,
+                           add_lees_edwards_classes, add_constraint_classes,
+                           add_particle_classes,     add_electrostatics_classes,
+                           add_acceleration_classes, add_analyze_classes,
+                           add_build_classes,        add_checkpoint_classes,
+                           add_cuda_init_classes,    add_gpu_classes,
+                           add_h5md_classes,         add_hdf5_reader_classes,
+                           add_offload_classes,      add_shape_classes,
+                           add_solver_classes,       add_system_classes}) {
       add(*all);
     }
     return all;

@@ -135,7 +135,8 @@ void add_union(Registry& registry) {
       .method({"size", "The number of shapes.", Dispatch::root},
               [](Self& self) { return self.members.size(); })
       .method({"empty", "Whether there is none.", Dispatch::root},
-              [](Self& self) { return self.members.empty(); });
+              [](Self& self) { return self.members.empty(); })
+      .state([](Self& self) { return list_of_objects(self.members); }, &add_members);
   add_queries(builder);
 }
 

@@ -4,6 +4,7 @@
 #include "script_interface/classes/core_types.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/object/class_builder.hpp"
+#include "script_interface/object/layout.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -12,6 +13,34 @@
 #include <vector>
 
 namespace doppio::script {
+
+template <> struct Layout<P3mChoice> {
+  static void members(auto& self, auto visit) {
+    visit("mesh", self.mesh);
+    visit("cao", self.order);
+    visit("alpha_L", self.alpha_L);
+    visit("r_cut_iL", self.r_cut_iL);
+  }
+};
+
+Record tuning_of(P3m const& p3m) {
+  return {{"choice", encode(p3m.choice)},
+          {"epsilon", p3m.epsilon},
+          {"crowding", p3m.crowding},
+          {"estimated_error", p3m.estimated_error}};
+}
+
+void restore_tuning(P3m& p3m, Record const& tuning) {
+  p3m.choice = take<std::optional<P3mChoice>>(tuning, "choice");
+  if (auto const& choice = p3m.choice) {
+    Range{1, MeshGeometry::highest_order}.check(Array::copy_of<double>(std::array{choice->order}),
+                                                "cao");
+    Range{1, limits::mesh_points}.check(encode(choice->mesh).as<Array>(), "mesh");
+  }
+  p3m.epsilon = take<double>(tuning, "epsilon");
+  p3m.crowding = take<double>(tuning, "crowding");
+  p3m.estimated_error = take<double>(tuning, "estimated_error");
+}
 
 Solver SolverObject::settings() const {
   Solver solver = actor ? actor->own : own;
@@ -66,6 +95,20 @@ void set_tolerance(Self& self, std::optional<double> tolerance) {
   self.neutrality_tolerance = tolerance.value_or(self.neutrality_tolerance);
 }
 
+Record state_of(Self& self) {
+  return {{"check_neutrality", self.checks_neutrality},
+          {"charge_neutrality_tolerance", self.neutrality_tolerance},
+          {"box_l", encode(self.edges)},
+          {"tuning", tuning_of(self.own.p3m)}};
+}
+
+void restore(Self& self, Record const& state) {
+  self.checks_neutrality = take<bool>(state, "check_neutrality");
+  self.neutrality_tolerance = take<double>(state, "charge_neutrality_tolerance");
+  self.edges = take<Vec3d>(state, "box_l");
+  restore_tuning(self.own.p3m, take<Record>(state, "tuning"));
+}
+
 /// A parameter reads as it was given, unless `present` knows better.
 using Present = std::optional<Value> (*)(Self const&, std::string const& name);
 
@@ -90,7 +133,7 @@ ClassBuilder<Self> add_solver(Registry& registry, char const* name, char const* 
     set_tolerance(*made, decode<std::optional<double>>(optional.admit(given[tolerance.name])));
     made->checks_neutrality = made->checks_neutrality && given.flag(checks.name);
     read(*made, given);
-    made->arguments = values;
+    made->arguments = owned(values).as<List>();
     return encode(made);
   });
   for (std::size_t k = 0; k < own_fields; ++k) {
@@ -103,7 +146,16 @@ ClassBuilder<Self> add_solver(Registry& registry, char const* name, char const* 
       .parameter(
           {checks.name, checks.help}, [](Self& self) { return self.checks_neutrality; },
           [](Self& self, bool checks) { self.checks_neutrality = checks; })
-      .parameter({tolerance.name, tolerance.help, non_negative}, &Self::tolerance, set_tolerance);
+      .parameter({tolerance.name, tolerance.help, non_negative}, &Self::tolerance, set_tolerance)
+      .read_only_untyped({.name = "_arguments", .help = "For checkpoints."},
+                         [fields](Object* self, auto&&...) {
+                           Record given;
+                           for (Value const& value : static_cast<Self&>(*self).arguments) {
+                             given.emplace_back(fields[given.size()].name, value);
+                           }
+                           return Value(std::move(given));
+                         })
+      .state(&state_of, &restore);
   return builder;
 }
 

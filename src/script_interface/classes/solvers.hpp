@@ -27,4 +27,8 @@ class SolverObject final : public LiveObject {
   List arguments;        ///< as they were given
 };
 
+/// What tuning has found, for a checkpoint.
+Record tuning_of(P3m const& p3m);
+void restore_tuning(P3m& p3m, Record const& tuning);
+
 }  // namespace doppio::script

@@ -156,19 +156,21 @@ void add_system_classes(Registry& registry) {
   add_acceleration_members(builder);
   add_type_counts(builder);
   builder
-      .method({"_set_site_rule",
-               "What virtual sites take on of their references.",
-               Dispatch::replicated,
-               {{"rule", "'nothing', 'position' or 'position_and_orientation'."}}},
-              [](System& self, std::string const& rule) {
-                self.simulation.edit_dynamics().site_rule = site_rules.parse(rule);
-              })
+      .parameter(
+          {"_site_rule",
+           "What virtual sites take on of their references: 'nothing', 'position' or "
+           "'position_and_orientation'."},
+          [](System& self) { return site_rules.name_of(self.state().dynamics->site_rule); },
+          [](System& self, std::string const& rule) {
+            self.simulation.edit_dynamics().site_rule = site_rules.parse(rule);
+          })
       .parameter(
           min_global_cut, [](System& self) { return self.min_global_cut; },
           [](System& self, double range) { self.min_global_cut = checked_min_global_cut(range); })
       .parameter(
           max_oif_objects, [](System& self) { return self.max_oif_objects; },
           [](System& self, int count) { self.max_oif_objects = count; });
+  add_system_state(builder);  // last, since it takes note of the revisions of all else
 }
 
 }  // namespace doppio::script

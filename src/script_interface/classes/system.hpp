@@ -6,6 +6,7 @@
 #include "script_interface/classes/live_objects.hpp"
 #include "script_interface/classes/solvers.hpp"
 #include "script_interface/object/class_builder.hpp"
+#include "script_interface/object/layout.hpp"
 #include "simulation/simulation.hpp"
 
 #include <algorithm>
@@ -16,6 +17,18 @@
 #include <utility>
 
 namespace doppio::script {
+
+enum class Decomposition : std::uint8_t { regular, n_square, hybrid };
+
+/// What a script has asked of the cell system.
+struct CellChoice {
+  Decomposition decomposition = Decomposition::regular;
+  bool use_verlet_lists = true;
+  std::optional<double> cutoff_regular;
+  std::optional<std::array<int, 2>> connected_axes;
+};
+
+class Scheme;
 
 /// A Simulation, and what scripts can read back but the core has no use for.
 class System final : public Object {
@@ -46,12 +59,25 @@ class System final : public Object {
   BondRegistry bonds;
   LiveObjects live;
   std::shared_ptr<SolverObject> solver;
+  std::shared_ptr<Scheme> scheme;  ///< null until a script chooses one
+  CellChoice cells;
   /// The settings that each thermostat had last. They outlast `turn_off`.
   Dynamics last_thermostats;
   int type_count = 1;  ///< the highest type ever used, plus one
   double min_global_cut;
   int max_oif_objects;
+  Value notes;
 };
+
+/// For a class with a Value named `notes`, which only the root uses.
+template <class T> void add_notes(ClassBuilder<T>& builder) {
+  builder.parameter(
+      {"_notes", "Any value that a binding to another language wants to have saved."},
+      [](T& self) { return self.notes; },
+      [](T& self, Value const& notes) { self.notes = owned(notes); }, Dispatch::root);
+}
+
+void add_system_state(ClassBuilder<System>& builder);
 
 /// The base of `system.part`, `system.integrator` and the like. It keeps its System alive.
 class SystemPart : public Object {
@@ -69,11 +95,16 @@ class SystemPart : public Object {
   std::shared_ptr<System> system_;
 };
 
+template <class Part> void add_owner(ClassBuilder<Part>& builder) {
+  builder.read_only({"_system", "The owner."}, [](Part& self) { return self.shared_system(); });
+}
+
 /// Begins the table of a part that is made from its System alone.
 template <class Part>
 ClassBuilder<Part> part_class(Registry& registry, char const* name, char const* help) {
-  ClassBuilder<Part> builder(registry, {name, "", help});
+  ClassBuilder<Part> builder(registry, {name, "part", help});
   builder.template constructor<std::shared_ptr<System>>({{"system", "The owner."}});
+  add_owner(builder);
   return builder;
 }
 
@@ -86,6 +117,7 @@ template <class T> void add_clock_parameters(ClassBuilder<T>& builder) {
       .parameter(
           {"time", "The simulated time."}, [](T& self) { return self.state().clock->time; },
           [](T& self, double time) { simulation_of(self).set_time(time); })
+      .unsaved()
       .parameter(
           {"time_step", "The length of a step; -1 until it is set.", positive},
           [](T& self) {
@@ -93,10 +125,14 @@ template <class T> void add_clock_parameters(ClassBuilder<T>& builder) {
             return time_step > 0 ? time_step : -1;
           },
           [](T& self, double time_step) { simulation_of(self).set_time_step(time_step); })
+      .unsaved()
       .parameter(
           {"force_cap", "If positive, the norm to which each particle's total force is limited."},
           [](T& self) { return self.state().dynamics->force_cap; },
-          [](T& self, double force_cap) { simulation_of(self).set_force_cap(force_cap); });
+          [](T& self, double force_cap) { simulation_of(self).set_force_cap(force_cap); })
+      .unsaved()
+      .read_only({"step", "The number of steps that have been taken in all."},
+                 [](T& self) { return self.state().clock->step; });
 }
 
 /// The parameters that both the System and its cell system show.

@@ -9,6 +9,34 @@
 #include <string>
 
 namespace doppio::script {
+
+template <> struct Layout<Langevin> {
+  static void members(auto& self, auto visit) {
+    visit("kT", self.kT);
+    visit("gamma", self.gamma);
+    visit("gamma_rotation", self.gamma_rotation);
+    visit("seed", self.seed);
+    visit("act_on_virtual", self.acts_on_sites);
+    visit("follows_shear", self.follows_shear);
+  }
+};
+
+template <> struct Layout<DpdThermostat> {
+  static void members(auto& self, auto visit) {
+    visit("kT", self.kT);
+    visit("seed", self.seed);
+  }
+};
+
+template <> struct Layout<NptThermostat> {
+  static void members(auto& self, auto visit) {
+    visit("kT", self.kT);
+    visit("gamma0", self.gamma0);
+    visit("gammav", self.gammav);
+    visit("seed", self.seed);
+  }
+};
+
 namespace {
 
 using Seed = std::optional<std::int64_t>;
@@ -39,6 +67,27 @@ std::uint64_t seed_or(Seed const& given, std::optional<std::uint64_t> const& ear
   if (given) return static_cast<std::uint64_t>(*given);
   if (!earlier) fail(ErrorKind::invalid_value, "a thermostat needs a seed when it is first set");
   return *earlier;
+}
+
+void for_each_thermostat(auto visit) {
+  visit("langevin", &Dynamics::langevin);
+  visit("brownian", &Dynamics::brownian);
+  visit("dpd", &Dynamics::dpd);
+  visit("npt_iso", &Dynamics::npt);
+  visit("thermalized_bond_seed", &Dynamics::bond_seed);
+}
+
+Record thermostats_of(Dynamics const& dynamics) {
+  Record record;
+  for_each_thermostat(
+      [&](char const* name, auto member) { record.emplace_back(name, encode(dynamics.*member)); });
+  return record;
+}
+
+void restore_thermostats(Dynamics& dynamics, Record const& record) {
+  for_each_thermostat([&]<class T>(char const* name, T Dynamics::* member) {
+    dynamics.*member = take<T>(record, name);
+  });
 }
 
 class Thermostat final : public SystemPart {
@@ -221,7 +270,16 @@ void add_thermostat_classes(Registry& registry) {
                "Switches all thermostats off, apart from thermalized bonds that have a seed of "
                "their own.",
                replicated},
-              &Self::turn_off);
+              &Self::turn_off)
+      .state(
+          [](Self& self) {
+            return Record{{"active", thermostats_of(*self.state().dynamics)},
+                          {"last", thermostats_of(self.system().last_thermostats)}};
+          },
+          [](Self& self, Record const& saved) {
+            restore_thermostats(self.simulation().edit_dynamics(), take<Record>(saved, "active"));
+            restore_thermostats(self.system().last_thermostats, take<Record>(saved, "last"));
+          });
 }
 
 }  // namespace doppio::script

@@ -33,6 +33,7 @@ Value Dispatcher::call(Method const& method, Object* self, List positional, Keyw
   }
   List arguments =
       script::bind(method.arguments, std::move(positional), std::move(keywords), method.name);
+  if (method.compose) return method.compose(*this, self, arguments);
   auto const run = [&] {
     if (interrupted) return dispatch(method, self, arguments, interrupted);
     return dispatch(method, self, arguments, [] { return false; });

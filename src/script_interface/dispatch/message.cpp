@@ -57,6 +57,13 @@ void MessageWriter::write_value(Value const& value) {
     case ValueKind::list:
       write_list(value.as<List>());
       break;
+    case ValueKind::record:
+      archive_ << value.as<Record>().size();
+      for (auto const& [name, member] : value.as<Record>()) {
+        archive_ << name;
+        write_value(member);
+      }
+      break;
   }
 }
 
@@ -111,6 +118,14 @@ Value MessageReader::read_value() {
       return find_object_(read<Handle>());
     case ValueKind::list:
       return read_list();
+    case ValueKind::record: {
+      Record record(read<std::size_t>());
+      for (auto& [name, member] : record) {
+        archive_ >> name;
+        member = read_value();
+      }
+      return record;
+    }
   }
   return {};
 }

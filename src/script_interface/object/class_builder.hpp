@@ -133,6 +133,24 @@ template <std::derived_from<Object> T> class ClassBuilder {
     return *this;
   }
 
+  /// Keeps the last parameter out of checkpoints, because something else has its value.
+  ClassBuilder& unsaved() {
+    class_->parameters.back().is_saved = false;
+    return *this;
+  }
+
+  /// What a checkpoint needs beyond the other parameters, and a script need not see.
+  template <class Getter, class Setter>
+  ClassBuilder& state(Getter get, Setter set, Dispatch dispatch = Dispatch::replicated,
+                      Dispatch reading = Dispatch::root) {
+    return parameter({"_state", "For checkpoints."}, get, set, dispatch, reading);
+  }
+
+  /// A Record of those arguments of the constructor that the parameters do not give back.
+  template <class Getter> ClassBuilder& arguments(Getter get) {
+    return read_only({"_arguments", "For checkpoints."}, get);
+  }
+
   template <class Function> ClassBuilder& method(Method declaration, Function function) {
     return method(typed(std::move(declaration), function));
   }

@@ -57,6 +57,8 @@ template <> struct Codec<std::string> : PlainCodec<std::string, ValueKind::text>
 template <> struct Codec<Array> : PlainCodec<Array, ValueKind::array> {};
 template <> struct Codec<List> : PlainCodec<List, ValueKind::list> {};
 
+template <> struct Codec<Record> : PlainCodec<Record, ValueKind::record> {};
+
 template <> struct Codec<Value> {
   static void declare(Field& /*field*/) {}
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): arguments outlive their call

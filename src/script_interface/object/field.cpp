@@ -26,8 +26,8 @@ std::string to_text(Range const& range) {
 }
 
 std::string to_text(Type const& type) {
-  static constexpr std::array names{"value", "bool",  "int",    "float",
-                                    "str",   "array", "object", "list"};
+  static constexpr std::array names{"value", "bool",   "int",  "float", "str",
+                                    "array", "object", "list", "dict"};
   std::string name = names.at(static_cast<std::size_t>(type.kind));
   if (type.length == Type::scalar) return name;
   if (type.length == Type::any_length) return "list of " + name + "s";

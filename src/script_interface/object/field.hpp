@@ -60,7 +60,7 @@ struct Field {
 /// default, or `if_required`.
 std::vector<Field> optional_fields(std::vector<Field> fields, std::string_view if_required = "");
 
-using Keywords = std::vector<std::pair<std::string, Value>>;
+using Keywords = Record;
 
 /// One admitted value for each of `fields`, from the arguments of a call to `callee`.
 List bind(std::span<Field const> fields, List positional, Keywords keywords,

@@ -50,6 +50,9 @@ struct Method {
   /// know, and may rewrite the arguments that all ranks then get.
   Preparation prepare = {};
   Body run = {};
+  /// In place of `run`, for a method that is a series of other calls. It runs on the root, and
+  /// holds no lock.
+  std::function<Value(Dispatcher& dispatcher, Object* self, List const& arguments)> compose = {};
 
   Class const* owner = nullptr;  ///< set by the registry
   std::uint32_t id = 0;          ///< set by the registry; the same on all ranks
@@ -61,6 +64,7 @@ struct Parameter {
   Field field;
   Method const* get = nullptr;
   Method const* set = nullptr;  ///< null if the parameter is read-only
+  bool is_saved = true;         ///< see checkpoint/description.hpp
 };
 
 /// The table that describes a class. Bindings to other languages are made from it.
@@ -75,6 +79,7 @@ struct Class {
   std::string help;
   std::string attribute = {};  ///< its name as a member of another object, if it has one
   Method const* constructor = nullptr;
+  bool is_transient = false;       ///< it stands for something that cannot be saved
   Construction construction = {};  ///< optional; runs on the root
   std::vector<Parameter> parameters = {};
   std::vector<Method const*> methods = {};

@@ -90,6 +90,36 @@ template <ArrayElement T> Array flatten(Value const& value, std::string_view nam
 
 }  // namespace
 
+Value const* find(Record const& record, std::string_view name) {
+  auto const found = std::ranges::find(record, name, &Record::value_type::first);
+  return found == record.end() ? nullptr : &found->second;
+}
+
+Value const& entry_of(Record const& record, std::string_view name) {
+  Value const* const found = find(record, name);
+  if (found == nullptr) fail(ErrorKind::invalid_value, "the entry '", name, "' is missing");
+  return *found;
+}
+
+Value owned(Value const& value) {
+  if (auto const* const array = value.as_if<Array>()) {
+    return array->visit([&]<class T>(std::span<T const> numbers) {
+      return Array::copy_of<T>(numbers, array->shape());
+    });
+  }
+  if (auto const* const list = value.as_if<List>()) {
+    List copy(list->size());
+    std::ranges::transform(*list, copy.begin(), owned);
+    return copy;
+  }
+  if (auto const* const record = value.as_if<Record>()) {
+    Record copy;
+    for (auto const& [name, member] : *record) copy.emplace_back(name, owned(member));
+    return copy;
+  }
+  return value;
+}
+
 std::string describe(Value const& value) {
   switch (value.kind()) {
     case ValueKind::none:
@@ -108,6 +138,8 @@ std::string describe(Value const& value) {
       return "a " + value.as<ObjectRef>()->class_info().name;
     case ValueKind::list:
       return concat("a list of length ", value.as<List>().size());
+    case ValueKind::record:
+      return "a dict";
   }
   return {};
 }

@@ -17,8 +17,20 @@ class Object;
 class Value;
 using ObjectRef = std::shared_ptr<Object>;
 using List = std::vector<Value>;
+/// Values with names, in an order.
+using Record = std::vector<std::pair<std::string, Value>>;
 
-enum class ValueKind : std::uint8_t { none, boolean, integer, real, text, array, object, list };
+enum class ValueKind : std::uint8_t {
+  none,
+  boolean,
+  integer,
+  real,
+  text,
+  array,
+  object,
+  list,
+  record
+};
 
 /// Whatever a script can pass to an object, or get back from it.
 class Value {
@@ -36,6 +48,7 @@ class Value {
   Value(Array array) : content_(std::move(array)) {}
   Value(ObjectRef object) : content_(std::move(object)) {}
   Value(List list) : content_(std::move(list)) {}
+  Value(Record record) : content_(std::move(record)) {}
   // NOLINTEND(google-explicit-constructor)
 
   ValueKind kind() const { return static_cast<ValueKind>(content_.index()); }
@@ -46,9 +59,18 @@ class Value {
 
  private:
   // In the order of ValueKind.
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, ObjectRef, List>
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, ObjectRef, List,
+               Record>
       content_;
 };
+
+/// Null if the record has no such entry.
+Value const* find(Record const& record, std::string_view name);
+/// Throws if it has none.
+Value const& entry_of(Record const& record, std::string_view name);
+
+/// A copy that borrows no memory, and so may be kept after a call.
+Value owned(Value const& value);
 
 /// Names a value in an error message: `the number 1.5`, `an array of shape (2,)`.
 std::string describe(Value const& value);

@@ -4,74 +4,13 @@ import numpy as np
 import pytest
 
 from doppiomd import interactions
+from support.catalogue import BONDED, PAIRS
 from support.systems import liquid, molecules
 
-# Here the jittered lattice has no pairs, so that no step in an energy spoils a difference.
-GAP = 1.335
-
-
-def table(energy, slope, start, end):
-    points = np.linspace(start, end, 200_001)
-    return {"energy": energy(points), "force": slope(points)}
-
-
-PAIRS = {
-    "lennard_jones": {
-        "epsilon": 1.2,
-        "sigma": 0.9,
-        "cutoff": GAP - 0.1,
-        "shift": 0.1,
-        "offset": 0.1,
-    },
-    "wca": {"epsilon": 1.2, "sigma": 1.05},
-    "generic_lennard_jones": {
-        "epsilon": 1.2,
-        "sigma": 1.1,
-        "cutoff": GAP,
-        "shift": "auto",
-        "offset": 0.0,
-        "e1": 9.5,
-        "e2": 4,
-        "b1": 3.0,
-        "b2": 1.0,
-        "delta": 0.3,
-        "lam": 0.8,
-    },
-    "lennard_jones_cos": {"epsilon": 1.2, "sigma": 0.95, "cutoff": 1.9, "offset": 0.05},
-    "lennard_jones_cos2": {"epsilon": 1.2, "sigma": 0.95, "width": 0.7, "offset": 0.05},
-    "smooth_step": {"d": 1.0, "eps": 2.0, "cutoff": GAP, "n": 7, "k0": 3.0, "sig": 1.1},
-    "bmhtf": {"a": 2.0, "b": 3.0, "c": 0.4, "d": 0.2, "sig": 1.2, "cutoff": GAP},
-    "morse": {"eps": 1.2, "alpha": 2.0, "rmin": 1.4, "cutoff": GAP},
-    "buckingham": {"a": 90.0, "b": 3.0, "c": 0.4, "d": 0.2, "discont": 1.05, "cutoff": GAP},
-    "soft_sphere": {"a": 1.2, "n": 5.5, "cutoff": GAP - 0.2, "offset": 0.2},
-    "hat": {"F_max": 20.0, "cutoff": GAP},
-    "hertzian": {"eps": 20.0, "sig": 1.8},
-    "gaussian": {"eps": 5.0, "sig": 0.8, "cutoff": GAP},
-    "tabulated": {"min": 0.5, "max": GAP, **table(lambda r: r**-3, lambda r: 3 * r**-4, 0.5, GAP)},
-    "gay_berne": {"eps": 1.0, "sig": 0.8, "cut": GAP, "k1": 1.5, "k2": 2.0, "mu": 2.0, "nu": 1.0},
-}
 # Rigid, thermalized and virtual bonds, like DPD, have no energy.
 WITHOUT_ENERGY = {"dpd", "RigidBond", "ThermalizedBond", "Virtual"}
 # These need charges or a solver, and have reference cases.
 CHARGED = {"BondedCoulomb", "BondedCoulombSRBond"}
-BONDED = {
-    "FeneBond": (1, {"k": 30.0, "d_r_max": 1.5, "r_0": 0.1}),
-    "HarmonicBond": (1, {"k": 30.0, "r_0": 0.8}),
-    "QuarticBond": (1, {"k0": 10.0, "k1": 40.0, "r": 0.7, "r_cut": 2.0}),
-    "TabulatedDistance": (
-        1,
-        {"min": 0.5, "max": 2.0, **table(np.exp, lambda r: -np.exp(r), 0.5, 2.0)},
-    ),
-    "AngleHarmonic": (2, {"bend": 9.0, "phi0": 2.0}),
-    "AngleCosine": (2, {"bend": 9.0, "phi0": 2.0}),
-    "AngleCossquare": (2, {"bend": 9.0, "phi0": 2.0}),
-    "TabulatedAngle": (2, table(np.square, lambda phi: 2 * phi, 0, np.pi)),
-    "Dihedral": (3, {"bend": 4.0, "mult": 2, "phase": 0.7}),
-    "TabulatedDihedral": (
-        3,
-        table(lambda phi: np.cos(phi) ** 2, lambda phi: 2 * np.cos(phi), 0, 2 * np.pi),
-    ),
-}
 
 
 def test_every_potential_has_a_row():

@@ -6,54 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doppiomd import shapes
-from doppiomd.math import CylindricalTransformationParameters
-
-
-def unit(vector):
-    return vector / np.linalg.norm(vector)
-
-
-def random_parameters(rng):
-    def size():
-        return rng.uniform(0.5, 3)
-
-    def vector():
-        return rng.normal(size=3)
-
-    solid = {"direction": int(rng.choice([-1, 1]))}
-    round_ = {"center": vector(), "radius": size()}
-    frame = CylindricalTransformationParameters(center=vector(), axis=unit(vector()))
-    return {
-        "Wall": {"normal": vector(), "dist": rng.normal()},
-        "Sphere": solid | round_,
-        "Cylinder": solid
-        | round_
-        | {"axis": vector(), "length": size(), "open": bool(rng.integers(2))},
-        "SpheroCylinder": solid | round_ | {"axis": vector(), "length": size()},
-        "Ellipsoid": solid | {"center": vector(), "a": size(), "b": size()},
-        "Rhomboid": solid | {key: 2 * vector() for key in ("corner", "a", "b", "c")},
-        "Torus": solid | round_ | {"normal": vector(), "tube_radius": 0.4},
-        "SimplePore": round_ | {"axis": vector(), "length": size(), "smoothing_radius": 0.2},
-        "Slitpore": {
-            "channel_width": 9.0,
-            "pore_mouth": rng.normal(),
-            "pore_width": size() + 1,
-            "pore_length": size() + 1,
-            "dividing_plane": rng.normal(),
-            "upper_smoothing_radius": 0.6,
-            "lower_smoothing_radius": 0.5,
-        },
-        "HollowConicalFrustum": solid
-        | {
-            "cyl_transform_params": frame,
-            "r1": size(),
-            "r2": size(),
-            "length": size(),
-            "thickness": 0.1,
-            "central_angle": size(),
-        },
-    }
-
+from support.catalogue import random_parameters
 
 NAMES = list(random_parameters(np.random.default_rng(0)))
 

@@ -69,6 +69,8 @@ void launch_assemble(Launcher const& launcher, DeviceState const& state, int sid
                      Index const* homes);
 /// The way back. Ghosts have only a position.
 void launch_unsort(Launcher const& launcher, DeviceState const& state, int side);
+/// Puts all members, ghosts too, at the positions by home, and leaves the lists as they are.
+void launch_reposition(Launcher const& launcher, DeviceState const& state, int side);
 void launch_count_up(Launcher const& launcher, Index first, Index count, Index* numbers);
 
 }  // namespace doppio::cuda

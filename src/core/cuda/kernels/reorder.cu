@@ -1,3 +1,4 @@
+#include "cuda/kernels/geometry.cuh"
 #include "cuda/kernels/launch.cuh"
 
 namespace doppio::cuda {
@@ -35,6 +36,15 @@ __global__ void unsort(__grid_constant__ DeviceState const state, int side) {
     state.columns.velocity.set(home, state.sorted.velocity[side].vector(i));
 }
 
+__global__ void reposition(__grid_constant__ DeviceState const state, int side) {
+  wait_for_previous_kernel();
+  unsigned const i = thread_index();
+  if (i >= state.size) return;
+  Vec3d const position = state.columns.position.vector(state.sorted.home[i]);
+  state.sorted.position[side].set(i, position);
+  state.lists.compact[side][i] = to_compact(state.layout.lattice, position, state.lists.classes[i]);
+}
+
 __global__ void count_up(Index first, Index count, Index* numbers) {
   wait_for_previous_kernel();
   if (unsigned const i = thread_index(); i < count) numbers[i] = first + static_cast<Index>(i);
@@ -59,6 +69,10 @@ void launch_assemble(Launcher const& launcher, DeviceState const& state, int sid
 
 void launch_unsort(Launcher const& launcher, DeviceState const& state, int side) {
   launch(launcher, {blocks_for(state.size)}, unsort, state, side);
+}
+
+void launch_reposition(Launcher const& launcher, DeviceState const& state, int side) {
+  launch(launcher, {blocks_for(state.size)}, reposition, state, side);
 }
 
 void launch_count_up(Launcher const& launcher, Index first, Index count, Index* numbers) {

@@ -119,6 +119,7 @@ __device__ inline void move_to_other_side(DeviceState const& state, int side) {
     state.lists.compact[side ^ 1][to] = compact;
     state.lists.classes[to] = compact.w;
     state.lists.anchor[to] = {compact.x, compact.y, compact.z, static_cast<unsigned>(ticket.id)};
+    state.lists.origin[to] = position;
     if (state.charges.charge != nullptr) {
       double const charge = state.columns.charge.value_or(ticket.home, 0);
       state.charges.charge[to] = charge;

@@ -12,7 +12,8 @@ struct Wall {
 
   char const* prepare() {
     if (norm2(normal) == 0) return "the normal must not be zero";
-    normal = unit(normal);
+    // A normal that has been read back, as from a checkpoint, must keep its bits.
+    if (std::fabs(norm2(normal) - 1) > 2e-15) normal = unit(normal);
     return nullptr;
   }
 

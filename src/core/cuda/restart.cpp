@@ -1,0 +1,103 @@
+// The part of CudaEngine that lets another process take up its lists.
+
+#include "base/bytes.hpp"
+#include "cuda/cuda_engine.hpp"
+
+#include <utility>
+
+namespace doppio::cuda {
+namespace {
+
+struct Member {
+  Index home;
+  Vec3d origin;
+};
+
+template <class T> std::vector<T> fetch(T const* values, Index count, gpu::Stream const& stream) {
+  std::vector<T> fetched(values == nullptr ? 0 : count);
+  stream.copy(fetched.data(), values, fetched.size() * sizeof(T));
+  stream.wait();
+  return fetched;
+}
+
+}  // namespace
+
+std::optional<ListOrigin> CudaEngine::list_origin() {
+  if (ranks_.any(lists_valid_at_ != list_revision())) return std::nullopt;
+  // On several ranks any upload of a dynamic column sends the particles home.
+  if (domain_ && ranks_.any(particles_.awaits_dynamic_upload())) return std::nullopt;
+
+  Bytes owned;
+  ranks_.fail_together([&] {
+    auto const homes = fetch(device_.sorted.home, device_.size, launcher_.stream);
+    auto const origins = fetch(device_.lists.origin, device_.size, launcher_.stream);
+    auto const roles = fetch(device_.domain.role, device_.size, launcher_.stream);
+    for (std::size_t i = 0; i < homes.size(); ++i) {
+      if (roles.empty() || roles[i] != Role::ghost) append(owned, Member{homes[i], origins[i]});
+    }
+  });
+
+  ListOrigin origin{.box = *state_.box,
+                    .positions = std::vector<Vec3d>(state_.particles.size()),
+                    .age = now_ - control_.built_at,
+                    .skin = skin_,
+                    .on_device = true,
+                    .is_outgrown = ranks_.any(has_late_moves_ && control_.stale_at == now_)};
+  origin.box.edges = laid_out_edges_;
+  origin.box.shear.offset = control_.offset_at_build;
+  for (Bytes const& part : ranks_.all_gather(owned)) {
+    for (ByteReader reader(part); !reader.done();) {
+      auto const [home, place] = reader.read<Member>();
+      Index const i = home - roster_.first_own_home();
+      if (i >= 0 && i < std::ssize(origin.positions)) origin.positions[i] = place;
+    }
+  }
+  return origin;
+}
+
+void CudaEngine::resume(ListOrigin const& origin) {
+  Particles& particles = state_.particles;
+  std::vector<Vec3d> present;
+  particles.copy(column::position, present);
+  Box const box = std::exchange(state_.box.evolve(), origin.box);
+  particles.assign(column::position, origin.positions);
+  try {
+    follow_state();
+  } catch (...) {
+    state_.box.evolve() = box;
+    particles.assign(column::position, present);
+    throw;
+  }
+  state_.box.evolve() = box;
+
+  device_.set_box(box);
+  device_.charges = coulomb_.view();
+  if (box.edges != origin.box.edges) device_.layout.lattice.follow(box);
+  Bytes own;
+  append_all(own, std::span(present));
+  std::vector<Bytes> const parts = ranks_.all_gather(own);
+  ranks_.fail_together([&] {
+    std::vector<Vec3d> by_home(roster_.everyone().size());
+    for (int rank = 0; rank < ranks_.size(); ++rank) {
+      auto const first = roster_.first_homes().subspan(rank);
+      ByteReader(parts[rank]).read_all(std::span(by_home).subspan(first[0], first[1] - first[0]));
+    }
+    std::vector<double> component(by_home.size());
+    for (int axis = 0; axis < 3; ++axis) {
+      std::ranges::transform(by_home, component.begin(), [&](Vec3d place) { return place[axis]; });
+      launcher_.stream.copy(device_.columns.position.component(axis), component.data(),
+                            component.size() * sizeof(double));
+      launcher_.stream.wait();
+    }
+    launch_reposition(launcher_, device_, control_.side(now_));
+  });
+  particles_.mark_written(column::position.id);
+  lists_valid_at_ = list_revision();
+
+  has_late_moves_ = origin.is_outgrown;
+  control_.stale_at = origin.is_outgrown ? now_ : never;
+  control_.built_at = now_ - origin.age;
+  queue_.write_control(control_);
+}
+
+}  // namespace doppio::cuda

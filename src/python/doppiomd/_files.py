@@ -1,0 +1,32 @@
+"""Writes a file so that it is either whole, or as it was."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+AnyPath = str | os.PathLike[str]
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextlib.contextmanager
+def replacing(target: AnyPath) -> Iterator[Path]:
+    """Gives a path to write to, whose file then takes the place of `target`."""
+    final = Path(target).resolve()
+    # The name is always the same, so that killed jobs do not fill the disk with such files.
+    partial = final.with_name(f"{final.name}.partial")
+    partial.unlink(missing_ok=True)
+    try:
+        yield partial
+        _sync(partial)
+        partial.replace(final)
+        _sync(final.parent)
+    finally:
+        partial.unlink(missing_ok=True)

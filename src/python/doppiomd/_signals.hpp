@@ -1,0 +1,48 @@
+#pragma once
+
+#include <Python.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <functional>
+
+namespace doppio::python {
+
+inline std::atomic<bool> has_watched_signal = false;
+
+/// Has long calls end early for this signal too. It must have a handler in Python, which calls
+/// `forget_signal`. Python has no way to ask for a pending signal other than SIGINT.
+inline void watch_signal(int number) {
+  struct sigaction action{};
+  sigaction(number, nullptr, &action);
+  action.sa_handler = [](int received) {
+    has_watched_signal = true;
+    PyErr_SetInterruptEx(received);  // which is safe in a handler
+  };
+  sigaction(number, &action, nullptr);
+}
+
+inline void forget_signal() { has_watched_signal = false; }
+
+/// Tells a long call on the main thread, which has released the GIL, whether Ctrl-C was pressed or
+/// a watched signal has come.
+///
+/// The signal is left pending, so its handler runs after the call has returned. A handler that
+/// uses the System, say to save it, would otherwise find it locked and in the middle of a run.
+inline std::function<bool()> watch_signals() {
+  using Clock = std::chrono::steady_clock;
+  return [last_look = Clock::now(), seen = false]() mutable {
+    if (has_watched_signal) return true;
+    // Taking the GIL can cost a whole switch interval, 5 ms, if another thread is busy.
+    if (seen || Clock::now() - last_look < std::chrono::milliseconds(50)) return seen;
+    PyGILState_STATE const state = PyGILState_Ensure();
+    seen = PyOS_InterruptOccurred() != 0;
+    if (seen) PyErr_SetInterrupt();
+    PyGILState_Release(state);
+    last_look = Clock::now();
+    return seen;
+  };
+}
+
+}  // namespace doppio::python

@@ -1,0 +1,169 @@
+"""Checkpoints of a script's global variables, and the signals that ask for one."""
+
+import itertools
+import operator
+import pickle
+import re
+import signal
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from doppiomd import _bridge, _files
+from doppiomd._errors import FileError
+from doppiomd._objects import ScriptObject, checkpoints
+from doppiomd.io.mpiio import Mpiio
+from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
+
+__all__ = ["Checkpoint", "on_signal"]
+
+_UNDEFINED = object()
+_VIEWS = (ParticleHandle, ParticleSlice, ParticleList, Mpiio)
+
+
+def on_signal(signum: int, save: Callable[[], object]) -> None:
+    """On that signal, calls `save` and exits with the status `signum`.
+
+    A `run` that is under way ends at a step boundary first. The other MPI ranks ignore the signal.
+    """
+
+    def handle(_number: int, _frame: FrameType | None) -> None:
+        signal.signal(signum, signal.SIG_IGN)  # a scheduler and a launcher may both send it
+        _bridge.forget_signal()
+        save()
+        sys.exit(int(signum))
+
+    if signum not in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
+        raise ValueError(f"{signum!r} is not a signal that can be caught")
+    signal.signal(signum, handle)
+    _bridge.watch_signal(signum)
+    checkpoints.leave_signal_to_root(signum)
+
+
+def _trailer(pickled: bytes | memoryview) -> bytes:
+    """It follows the pickle, where `pickle.load` does not look."""
+    return b"\nDoppio crc32 %08x\n" % zlib.crc32(pickled)
+
+
+class Checkpoint:
+    """Saves global variables of the module that makes it, in `<checkpoint_path>/<checkpoint_id>`.
+
+    The files are pickles, so load only those that you trust; `System.save` writes none.
+    """
+
+    def __init__(self, checkpoint_id: str, checkpoint_path: _files.AnyPath = ".") -> None:
+        if not (
+            isinstance(checkpoint_id, str) and re.fullmatch(r"[\w-]+", checkpoint_id, re.ASCII)
+        ):
+            raise ValueError(
+                f"Invalid checkpoint id {checkpoint_id!r}: use letters, digits, '_' and '-'"
+            )
+        self._globals = sys._getframe(1).f_globals
+        self._folder = (Path(checkpoint_path) / checkpoint_id).resolve()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._names: list[str] = []
+        self.checkpoint_dir = str(self._folder)
+        self.counter = next(k for k in itertools.count() if not self._path(k).exists())
+        self.checkpoint_signals: list[int] = []
+        for signum in self.read_signals():
+            self._arm(signum)
+
+    def _path(self, index: int) -> Path:
+        return self._folder / f"{operator.index(index)}.checkpoint"
+
+    def _value(self, name: str) -> Any:
+        first, *rest = name.split(".")
+        value = self._globals.get(first, _UNDEFINED)
+        for attribute in rest:
+            value = getattr(value, attribute, _UNDEFINED)
+        return value
+
+    def _defined_value(self, name: str) -> Any:
+        if (value := self._value(name)) is _UNDEFINED:
+            raise KeyError(f"'{name}' is not defined in the module that made the Checkpoint")
+        return value
+
+    def register(self, *names: str) -> None:
+        """Adds variables, whose names may be dotted. They are read when they are saved."""
+        for k, name in enumerate(names):
+            if not isinstance(name, str):
+                raise ValueError(f"register() takes the names of variables, not {name!r}")
+            if name in self._names or name in names[:k]:
+                raise KeyError(f"'{name}' is already registered")
+            if isinstance(value := self._defined_value(name), _VIEWS):
+                raise TypeError(f"'{name}' is a {type(value).__name__}; register its System")
+        self._names += names
+
+    def unregister(self, *names: str) -> None:
+        for name in names:
+            if name not in self._names:
+                raise KeyError(f"{name!r} is not registered")
+        self._names = [name for name in self._names if name not in names]
+
+    def get_registered_objects(self) -> list[str]:
+        return list(self._names)
+
+    def has_checkpoints(self) -> bool:
+        """Whether there were any when this object was made."""
+        return self.counter > 0
+
+    def get_last_checkpoint_index(self) -> int:
+        if not self.has_checkpoints():
+            raise FileNotFoundError(f"there is no checkpoint in '{self._folder}'")
+        return self.counter - 1
+
+    def save(self, checkpoint_index: int | None = None) -> None:
+        """Writes `<index>.checkpoint` in one step. The default is `counter`, which stays as it is."""
+        path = self._path(self.counter if checkpoint_index is None else checkpoint_index)
+        pickled = pickle.dumps({name: self._defined_value(name) for name in self._names}, 5)
+        with _files.replacing(path) as partial, partial.open("wb") as file:
+            file.writelines([pickled, _trailer(pickled)])
+
+    def load(self, checkpoint_index: int | None = None) -> None:
+        """Defines and registers the variables of a checkpoint, by default of the last."""
+        index = self.get_last_checkpoint_index() if checkpoint_index is None else checkpoint_index
+        path = self._path(index)
+        content = memoryview(path.read_bytes())
+        pickled = content[: -len(_trailer(b""))]
+        try:
+            if content[len(pickled) :] != _trailer(pickled):
+                raise FileError("its checksum is wrong: it is empty, truncated or damaged")
+            variables = pickle.loads(pickled)
+        except FileError as error:
+            raise FileError(f"cannot load the checkpoint '{path}': {error}") from None
+        for name in sorted(variables, key=lambda name: name.count(".")):
+            self._define(name, variables[name], variables)
+        self._names += [name for name in variables if name not in self._names]
+
+    def _define(self, name: str, value: object, loaded: dict[str, Any]) -> None:
+        owner, _, attribute = name.rpartition(".")
+        if not owner:
+            self._globals[name] = value
+        # What has come with its System may be read-only, and a write would spoil an exact restart.
+        elif not isinstance(loaded.get(owner.partition(".")[0]), ScriptObject):
+            setattr(self._defined_value(owner), attribute, value)
+
+    def register_signal(self, signum: int) -> None:
+        """On that signal, saves and exits with the status `signum`; so will later Checkpoints."""
+        if not isinstance(signum, int) or isinstance(signum, bool):
+            raise ValueError(f"a signal is given by its number, not as {signum!r}")
+        if signum in self.checkpoint_signals:
+            raise KeyError(f"the signal {signum} is already registered")
+        self._arm(signum)
+        with _files.replacing(self._folder / "signals") as partial:
+            partial.write_text(" ".join(map(str, self.checkpoint_signals)))
+
+    def read_signals(self) -> list[int]:
+        """Those in the file `signals`."""
+        path = self._folder / "signals"
+        words = path.read_text("utf-8-sig").replace(",", " ").split() if path.exists() else []
+        if not all(map(str.isdecimal, words)):
+            raise FileError(f"'{path}' must hold the numbers of signals")
+        return list(dict.fromkeys(map(int, words)))
+
+    def _arm(self, signum: int) -> None:
+        on_signal(signum, self.save)
+        self.checkpoint_signals.append(int(signum))

@@ -1,0 +1,170 @@
+"""Signals, kills and full disks."""
+
+import signal
+import time
+
+import h5py
+import numpy as np
+import pytest
+
+import doppiomd
+from doppiomd.io.writer import h5md
+from support import processes
+from support.engines import ENGINES
+from support.systems import melt
+
+pytestmark = pytest.mark.one_rank
+
+# Each frame tells its number. It prints the frames that it has written, and the steps that it has
+# saved. A limit on the size of files stands in for a full disk.
+WRITER = """
+import os, resource, signal, sys, numpy as np, doppiomd
+os.chdir(sys.argv[1])
+if os.path.exists("state.h5"):
+    system = doppiomd.load("state.h5")
+else:
+    system = doppiomd.System([10, 10, 10], time_step=1.0)
+    system.part.add(pos=np.ones((900, 3)), v=[1.0, 0.0, 0.0])
+    system.extra["writer"] = doppiomd.io.writer.h5md.H5md("run.h5", compression=int(sys.argv[2]))
+    system.save("state.h5")
+writer = system.extra["writer"]
+if len(sys.argv) > 3:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[3]), resource.RLIM_INFINITY))
+try:
+    while True:
+        system.integrator.run(1)
+        writer.write()
+        print(writer.n_frames, flush=True)
+        if system.step % 7 == 0:
+            system.save("state.h5")
+except OSError as error:
+    print(error, file=sys.stderr)
+"""
+
+
+def check_whole(folder, written):
+    with h5py.File(folder / "run.h5") as file:
+        atoms = file["particles/atoms"]
+        steps = atoms["position/step"][:]
+        unfolded = atoms["position/value"][:, -1, 0]
+        unfolded += 10 * atoms["image/value"][: len(unfolded), -1, 0]
+        assert len(unfolded) >= written
+        np.testing.assert_equal(steps, np.arange(len(steps)) + 1)
+        np.testing.assert_equal(unfolded, steps[: len(unfolded)] + 1)
+    system = doppiomd.load(folder / "state.h5")
+    assert written - 7 <= system.step == system.extra["writer"].n_frames <= len(steps)
+
+
+@pytest.mark.parametrize("compression", [0, 1])
+def test_kills_at_random_moments(tmp_path, compression):
+    rng = np.random.default_rng(compression)
+    for kill in [signal.SIGKILL, signal.SIGTERM] * 5:
+        with processes.started("-c", WRITER, tmp_path, compression) as job:
+            first = job.stdout.readline()
+            time.sleep(rng.uniform(0, 0.03))
+            job.send_signal(kill)
+            check_whole(tmp_path, int([first, *job.stdout][-1]))
+
+
+@pytest.mark.parametrize("limit", [200_000, 1_234_567, 3_000_000])
+def test_a_full_disk(tmp_path, limit):
+    result = processes.python("-c", WRITER, tmp_path, 0, limit)
+    written = len(processes.output(result).split())
+    assert result.stderr == f"cannot write '{tmp_path / 'run.h5'}': File too large\n"
+    check_whole(tmp_path, written)
+    with h5md.H5md(tmp_path / "run.h5", system=doppiomd.load(tmp_path / "state.h5")) as writer:
+        assert writer.n_frames == written
+        writer.write()
+
+
+FULL_CHECKPOINT = """
+import os, resource, sys, numpy as np, doppiomd
+os.chdir(sys.argv[1])
+system = doppiomd.System([10, 10, 10])
+checkpoint = doppiomd.checkpointing.Checkpoint("job")
+checkpoint.register("system")
+saves = [lambda: system.save("state.h5"), checkpoint.save]
+for save in saves:
+    save()
+system.part.add(pos=np.ones((5000, 3)))
+for limit in (100, 5000, 300_000):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+    for save in saves:
+        try:
+            save()
+        except OSError as error:
+            print("File too large" in str(error), end=" ")
+checkpoint.load(0)
+print(len(system.part), len(doppiomd.load("state.h5").part), *sorted(os.listdir() + os.listdir("job")))
+"""
+
+
+def test_a_full_disk_leaves_the_last_checkpoint(tmp_path):
+    result = processes.python("-c", FULL_CHECKPOINT, tmp_path)
+    assert processes.output(result) == "True " * 6 + "0 0 0.checkpoint job state.h5\n"
+    assert result.stderr == ""
+
+
+LONG_RUN = """
+import os, signal, sys, numpy as np, doppiomd
+from support.engines import Engine
+from support.systems import melt
+checkpoint = doppiomd.checkpointing.Checkpoint("job", sys.argv[1])
+if checkpoint.has_checkpoints():
+    checkpoint.load()
+else:
+    system = melt().build(Engine(*sys.argv[2:]))
+    system.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=1)
+    checkpoint.register("system")
+    checkpoint.register_signal(signal.SIGUSR1)
+saved = system.step
+if checkpoint.counter < 2:
+    print(*checkpoint.checkpoint_signals, flush=True)
+    system.integrator.run(10**12)
+unbroken = melt().build(Engine(*sys.argv[2:]))
+unbroken.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=1)
+for each in (system, unbroken):
+    each.integrator.run(until_step=saved + 20)
+print(saved > 0, np.array_equal(system.part.all().pos, unbroken.part.all().pos))
+"""
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.parametrize(
+    "engine", [ENGINES[1], pytest.param(ENGINES[4], marks=pytest.mark.gpu)], ids=lambda e: e.name
+)
+def test_a_signal_saves_in_the_middle_of_a_run(tmp_path, ranks, engine):
+    arguments = "-c", LONG_RUN, tmp_path, engine.acceleration, engine.math_mode
+    for _ in range(2):  # the second job finds the signal in the folder
+        with processes.started(*arguments, ranks=ranks, **processes.WITH_SUPPORT) as job:
+            assert job.stdout.readline() == f"{signal.SIGUSR1:d}\n"
+            time.sleep(0.3)
+            job.send_signal(signal.SIGUSR1)  # which mpirun passes on to every rank
+            assert job.wait(60) == signal.SIGUSR1
+    result = processes.python(*arguments, ranks=ranks, **processes.WITH_SUPPORT)
+    assert processes.output(result) == "True True\n"
+
+
+def test_a_second_job_cannot_write_the_same_trajectory(tmp_path):
+    script = (
+        "import sys, doppiomd as d; s = d.System([1, 1, 1]); d.io.writer.h5md.H5md(sys.argv[1])"
+    )
+    with h5md.H5md(tmp_path / "run.h5", system=melt().build(ENGINES[0])):
+        assert (
+            "another job is writing it"
+            in processes.python("-c", script, tmp_path / "run.h5").stderr
+        )
+
+
+def test_a_script_may_end_with_an_open_file_in_a_cycle(tmp_path):
+    script = """
+import sys, doppiomd
+system = doppiomd.System([1, 1, 1])
+system.part.add(pos=[0, 0, 0])
+system.extra["writer"] = doppiomd.io.writer.h5md.H5md(sys.argv[1])
+system.extra["writer"].write()
+"""
+    for count, ranks in enumerate([1, 2], start=1):
+        result = processes.python("-c", script, tmp_path / "run.h5", ranks=ranks)
+        assert (result.returncode, result.stderr) == (0, "")
+        assert len(list(doppiomd.io.frames(tmp_path / "run.h5"))) == count
