@@ -1,9 +1,12 @@
 """The samples and the benchmarks run, and print the right physics."""
 
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -36,6 +39,31 @@ def test_counterions_follow_poisson_and_boltzmann():
     assert found == pytest.approx(theory, rel=0.08)
 
 
+def test_a_resubmitted_job_ends_like_an_unbroken_one(tmp_path):
+    command = [sys.executable, ROOT / "doc/samples/resubmitted_job.py"]
+    outcomes = []
+    for signals in (0, 3):
+        (folder := tmp_path / str(signals)).mkdir()
+        for _ in range(signals):
+            with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as job:
+                job.stdout.readline()
+                time.sleep(0.05)
+                job.send_signal(signal.SIGUSR1)
+            assert job.returncode in (signal.SIGUSR1, 0)  # a fast machine may get to the end
+        start, *averages = subprocess.check_output(command, cwd=folder, text=True).splitlines()
+        assert (start == "starting at step 0") == (signals == 0)
+        with h5py.File(folder / "liquid.h5md") as file:
+            outcomes.append([averages, file["particles/atoms/position/value"][:]])
+    np.testing.assert_equal(*outcomes)
+
+
+def test_files_are_timed_beside_h5py():
+    options = ["--frame", "1000", "--checkpoint", "1000", "--data", "1000", "--repeats", "1"]
+    rows = rows_printed_by("maintainer/benchmarks/files.py", *options)
+    assert [row[:2] for row in rows[1:4]] == [[name, "1000"] for name in ("frame", "save", "load")]
+    assert rows[5][:2] == ["data", "1000"]
+
+
 @pytest.mark.parametrize(
     ("workload", "cores", "kT", "potential"),
     [
@@ -57,8 +85,8 @@ def test_each_model_is_timed_beside_its_base():
     rows = rows_printed_by("maintainer/benchmarks/models.py", *options)[1:]
     rates = {row[0]: float(row[1]) for row in rows}
     assert list(rates) == ["lennard_jones", "morse", "wca", "colloids", "npt"]
-    for _, rate, time, *_, base in rows:
-        assert float(time) == pytest.approx(rates[base] / float(rate), rel=0.02)
+    for _, rate, cost, *_, base in rows:
+        assert float(cost) == pytest.approx(rates[base] / float(rate), rel=0.02)
 
 
 def test_the_accuracy_report():

@@ -46,6 +46,11 @@ void check_range(ColumnInfo const& info, double value) {
 }  // namespace
 
 void check_positions(std::span<double const> coordinates, Box const& box) {
+  // Without a branch, the usual case runs at the speed of memory.
+  double const near = limits::boxes_from_origin * std::min({box.edges.x, box.edges.y, box.edges.z});
+  std::size_t plainly_valid = 0;
+  for (double const coordinate : coordinates) plainly_valid += std::abs(coordinate) < near ? 1 : 0;
+  if (plainly_valid == coordinates.size()) return;
   for (std::size_t row = 0; row < coordinates.size(); row += 3) {
     for (int axis = 0; axis < 3; ++axis) {
       if (box.can_hold(coordinates[row + axis], axis)) continue;

@@ -52,7 +52,7 @@ void Directory::require(std::span<ParticleId const> ids) const {
 
 void Directory::add(std::span<ParticleId const> ids) {
   std::ranges::for_each(ids, check_id);
-  for (std::size_t k = 0; k < ids.size(); ++k) {
+  for (std::size_t k = ids_.extend(ids); k < ids.size(); ++k) {
     if (ids_.insert(ids[k])) continue;
     for (ParticleId const added : ids.first(k)) ids_.erase(added);
     fail(ErrorKind::invalid_value, "particle ", ids[k], " already exists");

@@ -49,6 +49,16 @@ bool IdSet::insert(ParticleId id) {
   return true;
 }
 
+std::size_t IdSet::extend(std::span<ParticleId const> ids) {
+  if (ids.empty() || ids.front() <= highest()) return 0;
+  std::size_t count = 1;
+  while (count < ids.size() && ids[count] - 1 == ids[count - 1]) ++count;
+  insert(ids.front());
+  runs_.rbegin()->second = ids[count - 1];
+  size_ += count - 1;
+  return count;
+}
+
 bool IdSet::erase(ParticleId id) {
   auto const run = run_of(id);
   if (run == runs_.end()) return false;

@@ -23,6 +23,9 @@ class IdSet {
   /// Both return whether the set changed.
   bool insert(ParticleId id);
   bool erase(ParticleId id);
+  /// Inserts the first of `ids` for as long as they count up from above the highest, and returns
+  /// their number.
+  std::size_t extend(std::span<ParticleId const> ids);
 
  private:
   using Runs = std::map<ParticleId, ParticleId>;  ///< first id to last id

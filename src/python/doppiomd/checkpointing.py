@@ -116,7 +116,7 @@ class Checkpoint:
         return self.counter - 1
 
     def save(self, checkpoint_index: int | None = None) -> None:
-        """Writes `<index>.checkpoint` in one step. The default is `counter`, which stays as it is."""
+        """Writes `<index>.checkpoint` in one step. The default, `counter`, stays as it is."""
         path = self._path(self.counter if checkpoint_index is None else checkpoint_index)
         pickled = pickle.dumps({name: self._defined_value(name) for name in self._names}, 5)
         with _files.replacing(path) as partial, partial.open("wb") as file:

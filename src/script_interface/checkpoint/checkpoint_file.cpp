@@ -12,6 +12,7 @@
 
 #include <fcntl.h>
 
+#include <future>
 #include <map>
 #include <unordered_map>
 
@@ -107,6 +108,16 @@ std::optional<std::int64_t> version_of(std::filesystem::path const& path) {
   }
 }
 
+Record read_content(std::filesystem::path const& path) {
+  Id const hdf5 = io::open_to_read(path);
+  auto const link_to = [](std::string const& target) { return std::make_shared<Link>(target); };
+  Record content;
+  for (char const* const name : {"objects", "system", "extra"}) {
+    content.emplace_back(name, read_tree(hdf5, name, link_to));
+  }
+  return content;
+}
+
 Record read_file(std::filesystem::path const& path) {
   io::PosixFile const file(path, O_RDONLY);
   if (file.size() == 0) fail(ErrorKind::file, "it is empty");
@@ -114,17 +125,21 @@ Record read_file(std::filesystem::path const& path) {
   // First, since a later version may be sealed in another way.
   auto const version = version_of(path);
   if (version) check_format_version(*version);
-  if (!version || !io::is_sealed(file)) {
+  // The checksum takes as long as the reading, and nothing is made of that until it holds.
+  auto is_sealed = std::async(std::launch::async, [&] { return version && io::is_sealed(file); });
+  auto const require_seal = [&] {
+    if (is_sealed.get()) return;
     fail(ErrorKind::file,
          "its checksum is wrong: it is truncated or damaged, or was not written by System.save");
-  }
-  Id const hdf5 = io::open_to_read(path);
+  };
   Record content;
-  for (char const* const name : {"objects", "system", "extra"}) {
-    content.emplace_back(name, read_tree(hdf5, name, [](std::string const& target) {
-                           return std::make_shared<Link>(target);
-                         }));
+  try {
+    if (version) content = read_content(path);
+  } catch (...) {
+    require_seal();
+    throw;
   }
+  require_seal();
   return content;
 }
 

@@ -91,14 +91,18 @@ void fill_columns(Particles& particles, Record const& columns, std::size_t total
     if (!info.always && find(columns, info.name) == nullptr) return;
     auto const given = rows_in<Stored<T>>(columns, info.name, total, info.width);
     // Integers choose rows of tables.
-    if (info.element != Element::real) {
+    if (info.element != Element::real && info.bound != Bound::any) {
       range_of(info).check(take<Array>(columns, info.name), info.name);
     }
     auto const values = particles.write(column);
-    int const width = info.width;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      auto const* const row = &given[static_cast<std::size_t>(rows[i]) * width];
-      for (int axis = 0; axis < width; ++axis) values(i, axis) = static_cast<T>(row[axis]);
+    std::size_t const width = info.width;
+    constexpr std::size_t block = 512;  // stays in the cache for all axes
+    for (std::size_t first = 0; first < rows.size(); first += block) {
+      for (int axis = 0; axis < info.width; ++axis) {
+        std::ranges::transform(rows.subspan(first, std::min(block, rows.size() - first)),
+                               &values(first, axis),
+                               [&](Index k) { return static_cast<T>(given[k * width + axis]); });
+      }
     }
   });
 }

@@ -1,5 +1,6 @@
 // What a checkpoint has of a System beyond its parameters and its parts.
 
+#include "base/huge_pages.hpp"
 #include "script_interface/classes/particle_state.hpp"
 #include "script_interface/classes/system.hpp"
 
@@ -75,6 +76,7 @@ std::optional<ListOrigin> origin_from(Record const& lists, Simulation const& sim
   auto const rows = rows_in<double>(lists, "pos", std::reduce(counts.begin(), counts.end()), 3);
   check_positions(rows, box);
   origin.positions.reserve(counts[ranks.rank()]);
+  prefer_huge_pages(origin.positions.data(), counts[ranks.rank()] * sizeof(Vec3d));
   for (auto k = 3 * first; k < 3 * (first + counts[ranks.rank()]); k += 3) {
     origin.positions.push_back({rows[k], rows[k + 1], rows[k + 2]});
   }

@@ -1,6 +1,6 @@
 #include "script_interface/object/array.hpp"
 
-#include <sys/mman.h>
+#include "base/huge_pages.hpp"
 
 #include <functional>
 #include <new>
@@ -20,12 +20,7 @@ std::string to_text(Shape const& shape) {
 Array::Array(Dtype dtype, Shape shape) : shape_(std::move(shape)), dtype_(dtype) {
   storage_.reset(::operator new(size_bytes()), [](void* memory) { ::operator delete(memory); });
   data_ = storage_.get();
-  // Faulting a large buffer in by small pages takes longer than filling it.
-  constexpr std::size_t huge_page = std::size_t{1} << 21U;
-  void* start = storage_.get();
-  if (std::size_t rest = size_bytes(); std::align(huge_page, huge_page, start, rest) != nullptr) {
-    madvise(start, rest / huge_page * huge_page, MADV_HUGEPAGE);
-  }
+  prefer_huge_pages(storage_.get(), size_bytes());
 }
 
 std::size_t Array::size() const {

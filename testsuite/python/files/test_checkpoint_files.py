@@ -1,5 +1,6 @@
 """Damaged checkpoints, those of earlier releases, and the class Checkpoint."""
 
+import gzip
 import pickle
 import re
 import shutil
@@ -100,7 +101,7 @@ def unpickled(path):
 def test_format_version_1(name, load, ranks):
     system = load(FORMATS / name)
     # Later releases have more to show, and other ranks hold the particles.
-    stored = (FORMATS / "version_1.txt").read_text().splitlines()
+    stored = gzip.decompress((FORMATS / "version_1.txt.gz").read_bytes()).decode().splitlines()
     of_ranks = re.compile(r"/(node|node_grid|n_nodes|interaction_range):")
     missing = set(stored) - set(facts(system))
     assert [line for line in missing if ranks == 1 or not of_ranks.search(line)] == []

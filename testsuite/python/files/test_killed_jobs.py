@@ -66,7 +66,7 @@ def test_kills_at_random_moments(tmp_path, compression):
             check_whole(tmp_path, int([first, *job.stdout][-1]))
 
 
-@pytest.mark.parametrize("limit", [200_000, 1_234_567, 3_000_000])
+@pytest.mark.parametrize("limit", [400_000, 1_234_567, 3_000_000])
 def test_a_full_disk(tmp_path, limit):
     result = processes.python("-c", WRITER, tmp_path, 0, limit)
     written = len(processes.output(result).split())
@@ -95,7 +95,8 @@ for limit in (100, 5000, 300_000):
         except OSError as error:
             print("File too large" in str(error), end=" ")
 checkpoint.load(0)
-print(len(system.part), len(doppiomd.load("state.h5").part), *sorted(os.listdir() + os.listdir("job")))
+print(len(system.part), len(doppiomd.load("state.h5").part), end=" ")
+print(*sorted(os.listdir() + os.listdir("job")))
 """
 
 

@@ -184,7 +184,12 @@ def test_a_checkpoint_from_the_device_loads_without_one(tmp_path):
     system.offload.bonds.from_device()
     system.integrator.run(10)
     assert not reloaded(system, tmp_path).offload.bonds.on_device
-    script = "import sys, doppiomd; s = doppiomd.load(sys.argv[1]); s.integrator.run(1); print(s.acceleration)"
+    script = """
+import sys, doppiomd
+system = doppiomd.load(sys.argv[1])
+system.integrator.run(1)
+print(system.acceleration)
+"""
     result = processes.python("-c", script, tmp_path / "state.h5", CUDA_VISIBLE_DEVICES="")
     assert processes.output(result) == "cpu-simd\n"
     assert "was on a GPU" in result.stderr

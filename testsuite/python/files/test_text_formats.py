@@ -72,7 +72,8 @@ O 0.0 0.0 0.1
 H 0.8 0.6 0.0
 H -0.8 0.6 0.0
 """
-KEYS = 'Lattice="4 0 0 0 5 0 0 0 6" Properties=species:S:1:pos:R:3:id:I:1:masses:R:1:momenta:R:3:tag:S:1'
+KEYS = 'Lattice="4 0 0 0 5 0 0 0 6" '
+KEYS += "Properties=species:S:1:pos:R:3:id:I:1:masses:R:1:momenta:R:3:tag:S:1"
 EXTENDED = f"""2
 {KEYS} pbc="T F T" Time=0.5
 Na 1.0 2.0 3.0 9 2.0 2.0 4.0 6.0 a
