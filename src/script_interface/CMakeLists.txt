@@ -21,12 +21,16 @@ add_library(
   checkpoint/value_tree.cpp
   # What scripts see of the core.
   classes/acceleration.cpp
+  classes/accumulator_list.cpp
+  classes/accumulators.cpp
   classes/analyze.cpp
+  classes/analyze_structure.cpp
   classes/bond_registry.cpp
   classes/bonded_interactions.cpp
   classes/build.cpp
   classes/cell_system.cpp
   classes/checkpoints.cpp
+  classes/clusters.cpp
   classes/constraints.cpp
   classes/cuda_init.cpp
   classes/electrostatics.cpp
@@ -37,6 +41,7 @@ add_library(
   classes/integrate.cpp
   classes/lees_edwards.cpp
   classes/live_objects.cpp
+  classes/observables.cpp
   classes/offload.cpp
   classes/pair_interactions.cpp
   classes/particle_columns.cpp
@@ -44,6 +49,8 @@ add_library(
   classes/particle_ids.cpp
   classes/particle_list.cpp
   classes/particle_state.cpp
+  classes/polymer.cpp
+  classes/reaction_methods.cpp
   classes/registry.cpp
   classes/shapes.cpp
   classes/solvers.cpp
@@ -52,7 +59,8 @@ add_library(
   classes/terms.cpp
   classes/thermostat.cpp
   classes/topology.cpp
-  classes/trajectory_frame.cpp)
+  classes/trajectory_frame.cpp
+  classes/trials.cpp)
 target_include_directories(doppio_script_interface PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(doppio_script_interface PUBLIC doppio_core)
 

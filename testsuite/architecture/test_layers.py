@@ -22,7 +22,7 @@ LAYERS = [
     {"electrostatics"},
     {"host", "cuda"},
     {"analysis"},
-    {"io"},
+    {"reactions", "io"},
     {"simulation"},
 ]
 HEIGHT = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}

@@ -12,10 +12,9 @@ CentreOfMass centre_of_mass(State const& state, Communicator const& ranks) {
   for (Index i = 0; i < std::ssize(state.particles); ++i) {
     Body const body = bodies[i];
     if (body.is_site()) continue;
-    Vec3d const position = state.box->unsheared(body.position);
+    Vec3d const position = body.unfolded(*state.box);
     for (int axis = 0; axis < 3; ++axis) {
-      sums[axis] +=
-          body.mass() * state.box->unfold(position[axis], body.columns.image(i, axis), axis);
+      sums[axis] += body.mass() * position[axis];
       sums[3 + axis] += body.mass() * body.velocity[axis];
     }
     sums[6] += body.mass();

@@ -1,5 +1,6 @@
 #include "analysis/pair_queries.hpp"
 
+#include "analysis/messages.hpp"
 #include "analysis/near_pairs.hpp"
 #include "engine/pair_matrix.hpp"
 #include "physics/pair_geometry.hpp"
@@ -12,13 +13,7 @@ namespace {
 
 template <class T>
 std::vector<T> sorted_on_root(std::vector<T> const& own, Communicator const& ranks) {
-  Bytes packed;
-  append_list(packed, std::span(own));
-  std::vector<T> all;
-  for (Bytes const& part : ranks.gather(std::move(packed))) {
-    auto const items = ByteReader(part).read_list<T>();
-    all.insert(all.end(), items.begin(), items.end());
-  }
+  std::vector<T> all = on_root(own, ranks);
   std::ranges::sort(all);
   return all;
 }

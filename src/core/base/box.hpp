@@ -88,6 +88,13 @@ struct Box {
   DOPPIO_PORTABLE Vec3d velocity_at(Vec3d const& position, Vec3d const& velocity) const {
     return velocity + along_axis(shear.along, layer_of(position) * shear.velocity);
   }
+  /// The linear profile of the shear, which is at rest in the middle of the box.
+  DOPPIO_PORTABLE Vec3d flow_at(Vec3d const& position) const {
+    if (!shear.active) return {};
+    double const height = fold(position[shear.normal], shear.normal).inside;
+    return along_axis(shear.along, shear.velocity * (height / edges[shear.normal] - 0.5));
+  }
+
   /// Of a first particle, relative to the nearest image of a second.
   DOPPIO_PORTABLE Vec3d relative_velocity(Vec3d const& first, Vec3d const& first_velocity,
                                           Vec3d const& second, Vec3d const& second_velocity) const {

@@ -26,6 +26,12 @@ inline constexpr int rigid_sweeps = 1'000;
 inline constexpr int mesh_points = 1 << 29;
 /// Of ELC's Fourier series. A launch has a row of blocks for each.
 inline constexpr int slab_modes = 60'000;
+/// In an observable, the memory of a correlator, or the result of the polymer builder.
+inline constexpr double values_in_a_result = 1e9;
+inline constexpr int histogram_bins = 100'000'000;
+inline constexpr int structure_factor_order = 200;
+/// Particles on one side of a reaction.
+inline constexpr int reaction_partners = 1'000;
 /// How far a particle may be from the origin, in box edges. Image counts have 32 bits.
 inline constexpr double boxes_from_origin = 1e9;
 /// A particle that would move farther in one step, in box edges, has run away.

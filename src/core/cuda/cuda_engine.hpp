@@ -2,6 +2,7 @@
 
 #include "cuda/body_tables.hpp"
 #include "cuda/bond_tables.hpp"
+#include "cuda/device_sampler.hpp"
 #include "cuda/domain.hpp"
 #include "cuda/electrostatics/device_coulomb.hpp"
 #include "cuda/exact_sums.hpp"
@@ -36,6 +37,7 @@ class CudaEngine final : public Engine {
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
+  Sampler* sampler() override;
   std::optional<ListOrigin> list_origin() override;
   void resume(ListOrigin const& origin) override;
   double skin() const override { return skin_; }
@@ -46,6 +48,7 @@ class CudaEngine final : public Engine {
   /// The Lattice, on which floats work, knows nothing of shear.
   Precision precision() const { return state_.box->shear.active ? Precision::fp64 : precision_; }
   std::string traffic() const;
+  std::array<double, 9> friction_stress();
 
   /// Brings the host's edits to the device, and leaves valid lists there.
   void follow_state();
@@ -127,6 +130,7 @@ class CudaEngine final : public Engine {
   ListStorage storage_;
   StepQueue queue_;
   ExactSums sums_;
+  DeviceSampler sampler_{launcher_, [this] { return friction_stress(); }};
 
   DeviceState device_{};
   Control control_;  ///< as last read

@@ -51,6 +51,8 @@ struct ListOrigin {
   bool is_outgrown = false;  ///< by a move after the last forces
 };
 
+class Sampler;
+
 /// Carries out a StepPlan on the State that it was made for. It finds out from the revisions what
 /// has been edited between two calls. All calls are collective, with the same result on every rank.
 class Engine {
@@ -71,6 +73,9 @@ class Engine {
   /// The terms of translation, bonds and radial potentials. Changes no force, and leaves valid
   /// lists as they are.
   virtual MeasurementResult measure(Quantity quantity) = 0;
+
+  /// Null unless the present particles are on a device. It lasts until the state changes.
+  virtual Sampler* sampler() { return nullptr; }
 
   /// Empty unless the next call would keep the lists.
   virtual std::optional<ListOrigin> list_origin() = 0;

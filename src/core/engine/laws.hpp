@@ -63,12 +63,9 @@ struct Laws {
     return (flags & propagation::rotational_langevin) != 0 ? Equation::langevin : Equation::newton;
   }
 
-  /// Of the solvent, which is at rest in the middle of the box.
+  /// Of the solvent.
   DOPPIO_FORMULA Vec3d flow(Langevin const& bath, Vec3d const& position) const {
-    Shear const& shear = box.shear;
-    if (!bath.follows_shear || !shear.active) return {};
-    double const height = box.fold(position[shear.normal], shear.normal).inside;
-    return along_axis(shear.along, shear.velocity * (height / box.edges[shear.normal] - 0.5));
+    return bath.follows_shear ? box.flow_at(position) : Vec3d();
   }
 };
 

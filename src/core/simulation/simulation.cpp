@@ -116,7 +116,7 @@ void Simulation::place_sites(int propagation) {
 }
 
 State const& Simulation::settled_state() {
-  place_sites(prepare_particles());
+  if (!is_running_) place_sites(prepare_particles());
   return state_;
 }
 
@@ -124,8 +124,37 @@ void Simulation::raise(std::optional<Fault> const& fault) const {
   if (fault) fail(ErrorKind::simulation, "step ", state_.clock->step, ": ", describe(*fault));
 }
 
+Sampler* Simulation::device_sampler() {
+  settled_state();
+  if (!placement_.engine.on_device) return nullptr;
+  Engine& engine = resumed_engine();
+  auto const scope = context_->enter();
+  return keeping_forces([&] { return engine.sampler(); });
+}
+
+Progress Simulation::advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt,
+                             Observer* observer) {
+  if (observer == nullptr) return engine_->advance(plan, steps, interrupt);
+  Progress whole;
+  while (whole.steps < steps) {
+    std::int64_t const stretch = std::min(steps - whole.steps, observer->steps_until_due());
+    Progress const part = engine_->advance(plan, stretch, interrupt);
+    whole = {whole.steps + part.steps, whole.list_builds + part.list_builds, false, part.fault};
+    is_running_ = true;
+    try {
+      observer->note_steps(part.steps, /*may_sample=*/!part.fault);
+    } catch (...) {
+      is_running_ = false;
+      throw;
+    }
+    is_running_ = false;
+    if (part.fault || part.steps < stretch || ranks_.any(interrupt && interrupt())) break;
+  }
+  return whole;
+}
+
 std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
-                             Interrupt const& interrupt) {
+                             Interrupt const& interrupt, Observer* observer) {
   if (steps < 0) fail(ErrorKind::invalid_value, "'steps' must be >= 0, got ", steps);
   int const propagation = prepare_particles();
   check_ready_to_run(state_, propagation, ranks_);
@@ -140,7 +169,8 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
     place_sites(propagation);
     raise(engine.evaluate_forces(plan));
   }
-  Progress const progress = engine.advance(plan, steps, interrupt);
+  Progress const progress =
+      advance(plan, steps, interrupt, state_.dynamics->descent ? nullptr : observer);
   steps_per_list_ = progress.list_builds == 0 ? 0
                                               : static_cast<double>(progress.steps) /
                                                     static_cast<double>(progress.list_builds);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/survey.hpp"
 #include "engine/engine.hpp"
+#include "gpu/context.hpp"
 #include "parallel/communicator.hpp"
 #include "simulation/acceleration.hpp"
 #include "simulation/particle_editor.hpp"
@@ -21,6 +23,16 @@ enum class InitialForces : std::uint8_t { evaluate_if_stale, evaluate, reuse };
 
 /// What the engine has on the device beside the particles.
 enum class EngineTable : std::uint8_t { potentials, fluxes, boundary_conditions };
+
+/// Takes samples within a run. It must do the same on every rank.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  /// At least 1.
+  virtual std::int64_t steps_until_due() const = 0;
+  /// The steps may also be fewer. After a fault it takes no sample, and remains due.
+  virtual void note_steps(std::int64_t steps, bool may_sample) = 0;
+};
 
 /// What one run leaves to the next, beside the particles and the settings.
 struct Carryover {
@@ -114,12 +126,21 @@ class Simulation final : private gpu::Tenant {
   /// Hands each particle to the rank that owns its position, and returns their numbers by rank.
   std::vector<std::int64_t> redistribute();
   /// Returns the number of steps taken. A fault becomes a `simulation` error.
-  std::int64_t run(std::int64_t steps, InitialForces initial_forces, Interrupt const& interrupt);
+  std::int64_t run(std::int64_t steps, InitialForces initial_forces, Interrupt const& interrupt,
+                   Observer* observer = nullptr);
   Measurement measure(Quantity quantity);
   /// Of the last force evaluation, summed over all particles.
   Load load_on(std::size_t surface) const;
   /// For one-off analysis: with the links delivered, and the virtual sites in place.
   State const& settled_state();
+  /// Returns `work(survey)`. Within a run the links and the sites are in place already.
+  template <class Work> auto surveyed(Work work) {
+    Sampler* const device = device_sampler();
+    auto const scope = context_->enter();
+    Survey survey(state_, ranks_, selector_, device,
+                  [this](Quantity kind) { return measure(kind); });
+    return keeping_forces([&] { return work(survey); });
+  }
 
   /// Tells the owners of the edits in the Directory.
   void deliver_links();
@@ -140,6 +161,9 @@ class Simulation final : private gpu::Tenant {
   Engine& resumed_engine();
   /// Forgets those lists if they no longer fit.
   void review_resumption();
+  Sampler* device_sampler();
+  Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt,
+                   Observer* observer);
   void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
@@ -182,6 +206,8 @@ class Simulation final : private gpu::Tenant {
     Revision structure, positions;
   };
   std::optional<Resumption> resumption_;
+  Selector selector_;
+  bool is_running_ = false;
 };
 
 }  // namespace doppio

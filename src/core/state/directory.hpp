@@ -31,6 +31,9 @@ class Directory {
 
   /// In the order in which they were added.
   std::vector<Bond> bonds_held_by(ParticleId holder) const;
+  /// As holder or partner. An id that does not exist has none of either.
+  std::span<Bond const> bonds_with(ParticleId member) const { return links(member).bonds; }
+  std::span<ParticleId const> excluded_by(ParticleId id) const { return links(id).exclusions; }
   /// Those of all particles, by ascending holder.
   std::vector<Bond> all_bonds() const;
   /// The holders must exist, the partners need not yet.

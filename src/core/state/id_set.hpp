@@ -18,6 +18,11 @@ class IdSet {
   /// `no_particle` if the set is empty.
   ParticleId highest() const { return runs_.empty() ? no_particle : runs_.rbegin()->second; }
   std::vector<ParticleId> ascending() const;
+  /// The lowest id from `start` on that is not in the set.
+  ParticleId first_free(ParticleId start) const {
+    auto const run = run_of(start);
+    return run == runs_.end() ? start : run->second + 1;
+  }
   std::optional<ParticleId> first_missing(std::span<ParticleId const> ids) const;
 
   /// Both return whether the set changed.

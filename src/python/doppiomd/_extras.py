@@ -105,11 +105,13 @@ def encode(value: Any, name: str) -> Any:
     return {_TAG: tag, "value": encode(simpler, name)}
 
 
-def decode(value: Any) -> Any:
+def decode(value: Any, system: ScriptObject) -> Any:
+    if isinstance(value, ScriptObject):
+        value._rejoin(system)
     if isinstance(value, list):
-        return [decode(item) for item in value]
+        return [decode(item, system) for item in value]
     if not isinstance(value, dict):
         return value
     if _TAG in value:
-        return _DECODERS[value[_TAG]](decode(value["value"]))
-    return {key: decode(item) for key, item in value.items()}
+        return _DECODERS[value[_TAG]](decode(value["value"], system))
+    return {key: decode(item, system) for key, item in value.items()}

@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,16 +28,23 @@ def forget(system: "System") -> None:
     _made.systems = [other for other in _made.systems if other() is not system]
 
 
-def with_identity(identity: int) -> "System":
-    """The newest that is, or was restored from, a certain System; else just the newest."""
-    live = (other() for other in reversed(_made.systems))
-    same = (system for system in live if system is not None and system._identity == identity)
-    return given_or_newest(next(same, None))
+def _newest_first() -> Iterator["System"]:
+    return (system for other in reversed(_made.systems) if (system := other()) is not None)
+
+
+def newest() -> "System | None":
+    """Among the live ones that this thread has made."""
+    return next(_newest_first(), None)
 
 
 def given_or_newest(system: "System | None") -> "System":
-    """The newest is among the live ones that this thread has made."""
-    for candidate in (system, *(other() for other in reversed(_made.systems))):
-        if candidate is not None:
-            return candidate
-    raise RuntimeError("there is no System; make one first, or pass it as system=")
+    if (found := system or newest()) is None:
+        raise RuntimeError("there is no System; make one first, or pass it as system=")
+    return found
+
+
+def with_identity(identity: int | None) -> "System":
+    """The newest that is, or was restored from, a certain System; else just the newest."""
+    return given_or_newest(
+        next((one for one in _newest_first() if one._identity == identity), None)
+    )

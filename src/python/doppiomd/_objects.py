@@ -108,6 +108,9 @@ class ScriptObject(_bridge.Handle):
     def _attach(self) -> None:
         """In place of `__init__`, for an object that the engine has made or restored."""
 
+    def _rejoin(self, system: Any) -> None:
+        """Tells it of the System that has come out of the same file."""
+
     def _leave_notes(self) -> None:
         """Hands the engine what only Python knows, before the object is saved."""
 
@@ -169,9 +172,12 @@ class WritableObject(ScriptObject):
 Base = TypeVar("Base", bound=ScriptObject)
 
 
-def make_family(family: str, base: type[Base]) -> dict[str, type[Base]]:
+def make_family(
+    family: str, base: type[Base], private: Collection[str] = ()
+) -> dict[str, type[Base]]:
     """A subclass of `base`, in its module, for each class of `family`."""
     namespace = {"__slots__": (), "__module__": base.__module__}
     return {
-        name: type(name, (base,), namespace, table=name) for name in _bridge.class_names(family)
+        name: type(name, (base,), namespace, table=name, private=private)
+        for name in _bridge.class_names(family)
     }

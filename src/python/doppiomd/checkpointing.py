@@ -15,13 +15,14 @@ from typing import Any
 from doppiomd import _bridge, _files
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
+from doppiomd.cluster_analysis import Cluster, Clusters, ClusterStructure
 from doppiomd.io.mpiio import Mpiio
 from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
 
 __all__ = ["Checkpoint", "on_signal"]
 
 _UNDEFINED = object()
-_VIEWS = (ParticleHandle, ParticleSlice, ParticleList, Mpiio)
+_VIEWS = (ParticleHandle, ParticleSlice, ParticleList, Mpiio, Cluster, Clusters, ClusterStructure)
 
 
 def on_signal(signum: int, save: Callable[[], object]) -> None:

@@ -13,6 +13,7 @@ from doppiomd import _extras, _live_systems, _quaternions
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
+from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
 from doppiomd.cell_system import CellSystem
@@ -34,6 +35,7 @@ __all__ = ["System", "load"]
 # In the order in which they are made.
 _MEMBERS = {
     "analysis": Analysis,
+    "auto_update_accumulators": AutoUpdateAccumulators,
     "bonded_inter": BondedInteractions,
     "comfixed": ComFixed,
     "constraints": Constraints,
@@ -63,6 +65,7 @@ class System(ScriptObject, table="System"):
 
     actors: Actors
     analysis: Analysis
+    auto_update_accumulators: AutoUpdateAccumulators
     bonded_inter: BondedInteractions
     cell_system: CellSystem
     comfixed: ComFixed
@@ -93,7 +96,7 @@ class System(ScriptObject, table="System"):
         object.__setattr__(self, "actors", Actors(self.electrostatics))
         object.__setattr__(self, "extra", {})
 
-        # By this the writers in a checkpoint find their System again.
+        # By this the writers and observables in a checkpoint find their System again.
         self._identity: int = secrets.randbits(63)
         rule = self._site_rule
         sites = [rule != "nothing", rule == "position_and_orientation", False]
@@ -199,7 +202,7 @@ def load(path: str | os.PathLike[str]) -> System:
     Path(path).stat()  # for FileNotFoundError, by which a script tells a first start
     system: System
     system, extra = checkpoints.load(os.fspath(path))
-    decoded = _extras.decode(extra)
+    decoded = _extras.decode(extra, system)
     if decoded is not None:  # a program in C may have given any value
         system.extra.update(decoded if isinstance(decoded, dict) else {"value": decoded})
     _live_systems.enrol(system)

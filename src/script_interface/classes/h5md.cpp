@@ -3,6 +3,7 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 #include "script_interface/classes/trajectory_frame.hpp"
+#include "script_interface/object/given_arguments.hpp"
 #include "script_interface/object/spelling.hpp"
 #include "script_interface/object/warnings.hpp"
 
@@ -32,7 +33,7 @@ std::string text_of(std::string const& path) {
 /// and the trajectory then keeps its later frames.
 class H5md final : public Object {
  public:
-  explicit H5md(Record const& given) : arguments(owned(given).as<Record>()) {
+  explicit H5md(Record given) : arguments(std::move(given)) {
     std::vector<std::string> known;
     for (Value const& name : valid_fields()) known.push_back(name.as<std::string>());
     for (Value const& field : take<List>(arguments, "fields")) {
@@ -189,19 +190,10 @@ std::vector<Field> constructor_fields() {
 
 void add_h5md_classes(Registry& registry) {
   using Self = H5md;
-  std::vector<Field> const fields = constructor_fields();
   std::vector<Field> const system{{"system", "Whose particles it writes."}};
-  ClassBuilder<Self> builder(registry, {"H5md", "", "Writes a trajectory as H5MD."});
-  builder.constructor(fields, [fields](Object*, List const& values, Context const&) {
-    Record given;
-    for (Value const& value : values) given.emplace_back(fields[given.size()].name, value);
-    return encode(std::make_shared<Self>(given));
-  });
-  for (Field const& field : fields) {
-    builder.read_only_untyped(field, [name = field.name](Object* self, auto&&...) {
-      return entry_of(static_cast<Self&>(*self).arguments, name);
-    });
-  }
+  auto builder = class_with_arguments<Self>(
+      registry, {"H5md", "", "Writes a trajectory as H5MD."}, constructor_fields(),
+      [](Record given) { return std::make_shared<Self>(std::move(given)); });
   builder.read_only({"n_frames", "The number of frames in the file."}, &Self::frames)
       .method({"valid_fields", "The names that fields may have.", Dispatch::root},
               [](Self&) { return valid_fields(); })

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "script_interface/classes/accumulators.hpp"
 #include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
@@ -49,7 +50,9 @@ class IntegratorHandle final : public SystemPart {
     InitialForces forces = InitialForces::evaluate_if_stale;
     if (recalc_forces) forces = InitialForces::evaluate;
     if (reuse_forces) forces = InitialForces::reuse;
-    std::int64_t const taken = system().reviewed().run(steps, forces, context.interrupted);
+    AutomaticUpdates updates(system());
+    std::int64_t const taken = system().reviewed().run(
+        steps, forces, context.interrupted, system().accumulators.empty() ? nullptr : &updates);
     system().report_to_solver();
     return state().dynamics->descent ? std::optional(taken) : std::nullopt;
   }

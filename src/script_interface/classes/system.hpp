@@ -29,6 +29,13 @@ struct CellChoice {
 };
 
 class Scheme;
+class Accumulator;
+class Trials;
+
+struct DueAccumulator {
+  std::shared_ptr<Accumulator> accumulator;
+  std::int64_t steps_left = 1;
+};
 
 /// A Simulation, and what scripts can read back but the core has no use for.
 class System final : public Object {
@@ -61,6 +68,8 @@ class System final : public Object {
   std::shared_ptr<SolverObject> solver;
   std::shared_ptr<Scheme> scheme;  ///< null until a script chooses one
   CellChoice cells;
+  std::vector<DueAccumulator> accumulators;
+  std::shared_ptr<Trials> trials;  ///< null until Monte Carlo is used
   /// The settings that each thermostat had last. They outlast `turn_off`.
   Dynamics last_thermostats;
   int type_count = 1;  ///< the highest type ever used, plus one

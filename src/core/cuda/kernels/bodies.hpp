@@ -64,6 +64,9 @@ void launch_body_work(Launcher const& launcher, DeviceState const& state, BodySt
 /// Adds DPD to the forces. `with_ellipsoids` also adds Gay-Berne, and sets the torques.
 void launch_couplings(Launcher const& launcher, DeviceState const& state, BodyState const& bodies,
                       bool with_ellipsoids);
+/// Nine sums: of d ⊗ F over the friction of DPD.
+void launch_friction_virial(Launcher const& launcher, DeviceState const& state,
+                            BodyState const& bodies, ExactSums::View const& sums);
 /// Fills the slots of the pairs' and the bonds' virial on the piston.
 void launch_weighing(Launcher const& launcher, DeviceState const& state, BodyState const& bodies,
                      Precision precision);

@@ -1,6 +1,7 @@
 // The pair forces that need more than a distance.
 
 #include "cuda/kernels/body_thread.cuh"
+#include "cuda/kernels/exact_sums.cuh"
 #include "cuda/kernels/row.cuh"
 #include "cuda/kernels/warp_sums.cuh"
 
@@ -77,7 +78,40 @@ __global__ __launch_bounds__(block_size,
   if constexpr (with_ellipsoids) put(bodies.sums, slot::ellipsoid_virial, sum.virial);
 }
 
+/// Each of two particles counts half of their pair.
+__global__ void weigh_friction(__grid_constant__ DeviceState const state,
+                               __grid_constant__ BodyState const bodies,
+                               __grid_constant__ ExactSums::View const sums) {
+  BodyThread const thread(state, bodies);
+  if (!thread.is_owned) return;
+  Body const own = thread.own();
+  Viewpoint<double> const view(state, thread.side, thread.i);
+  Vec3d rows[3];
+  auto const add = [&](Index j) {
+    auto const [separation, type_class] = view(j);
+    Vec3d const d = separation;
+    PairEntry const entry = state.pairs.between(view.type_class(), type_class);
+    state.pairs.for_each(entry, [&]<class Formula>(Formula const& formula) {
+      if constexpr (std::is_same_v<Formula, Dpd>) {
+        Body const other = thread.sorted(j, thread.side);
+        Vec3d const u =
+            state.box.relative_velocity(own.position, own.velocity, other.position, other.velocity);
+        Vec3d const force = dpd_force(formula, d, u, {}, 0);
+        for (int row = 0; row < 3; ++row) rows[row] += (d[row] / 2) * force;
+      }
+    });
+  };
+  Row(state.lists, thread.i).for_each_index(add);
+  for_each_excluded(state, bodies, own.row, add);
+  for (int k = 0; k < 9; ++k) offer(sums, k, rows[k / 3][k % 3]);
+}
+
 }  // namespace
+
+void launch_friction_virial(Launcher const& launcher, DeviceState const& state,
+                            BodyState const& bodies, ExactSums::View const& sums) {
+  launch_for_each_body(launcher, weigh_friction, state, bodies, sums);
+}
 
 void launch_couplings(Launcher const& launcher, DeviceState const& state, BodyState const& bodies,
                       bool with_ellipsoids) {

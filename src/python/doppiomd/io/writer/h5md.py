@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from doppiomd import _live_systems
+from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
 from doppiomd._files import AnyPath
-from doppiomd._objects import ScriptObject
 from doppiomd.system import System
 
 __all__ = ["H5md", "UnitSystem"]
@@ -35,7 +35,7 @@ def _listed(chosen: object) -> object:
     )
 
 
-class H5md(ScriptObject, table="H5md", private=["open"]):
+class H5md(BoundObject, table="H5md", private=["open"]):
     """Appends frames of `system`, by default the newest, to a file that a kill leaves whole.
 
     `fields` are among `valid_fields()`. `types` and `ids` choose particles anew for each frame.
@@ -43,7 +43,7 @@ class H5md(ScriptObject, table="H5md", private=["open"]):
     drops the later frames when it is next used.
     """
 
-    __slots__ = ("_bound",)
+    __slots__ = ()
     UNUSED = -10  # in the rows beyond those of a frame
 
     def __init__(
@@ -61,7 +61,7 @@ class H5md(ScriptObject, table="H5md", private=["open"]):
     ) -> None:
         if not isinstance(unit_system, UnitSystem | None):
             raise ArgumentError("unit_system must be a UnitSystem")
-        self._bound: System | None = _live_systems.given_or_newest(system)
+        system = _live_systems.given_or_newest(system)
         script = Path(sys.argv[0] if sys.argv else "")
         self._construct(
             file_path=str(Path(file_path).absolute()),
@@ -74,16 +74,12 @@ class H5md(ScriptObject, table="H5md", private=["open"]):
             script_path=str(script.absolute()) if script.is_file() else "",
             **{f"{name}_unit": unit for name, unit in vars(unit_system or UnitSystem()).items()},
         )
-        self._notes = self._bound._identity
-        self._open(self._bound)
-
-    def _attach(self) -> None:
-        self._bound = None  # its System may be restored after it
+        self._bind(system)
+        self._open(system)
 
     def write(self) -> None:
         """Appends the present frame. From now on it outlasts a kill of the job."""
-        self._bound = self._bound or _live_systems.with_identity(self._notes)
-        self._write(self._bound)
+        self._write(self._system)
 
     def __enter__(self) -> Self:
         return self

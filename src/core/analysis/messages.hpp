@@ -1,0 +1,48 @@
+#pragma once
+
+// Lists of plain values between the ranks. All of these are collective.
+
+#include "parallel/communicator.hpp"
+
+#include <numeric>
+#include <vector>
+
+namespace doppio {
+
+template <class T> std::vector<T> joined(std::vector<Bytes> const& parts) {
+  std::vector<T> all;
+  for (Bytes const& part : parts) {
+    all.resize(all.size() + part.size() / sizeof(T));
+    ByteReader(part).read_all(std::span(all).last(part.size() / sizeof(T)));
+  }
+  return all;
+}
+
+template <class T> Bytes bytes_of(std::vector<T> const& values) {
+  Bytes bytes;
+  append_all(bytes, std::span(values));
+  return bytes;
+}
+
+/// Those of one rank after another; empty on the other ranks.
+template <class T> std::vector<T> on_root(std::vector<T> own, Communicator const& ranks) {
+  return ranks.size() == 1 ? std::move(own) : joined<T>(ranks.gather(bytes_of(own)));
+}
+
+template <class T> std::vector<T> on_all(std::vector<T> own, Communicator const& ranks) {
+  return ranks.size() == 1 ? std::move(own) : joined<T>(ranks.all_gather(bytes_of(own)));
+}
+
+/// Sends each rank its list, and returns those for this one.
+template <class T>
+std::vector<T> dealt(std::vector<std::vector<T>> by_rank, Communicator const& ranks) {
+  if (ranks.size() == 1) return std::move(by_rank.front());
+  std::vector<int> all(ranks.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<Communicator::Parcel> parcels;
+  parcels.reserve(all.size());
+  for (int const rank : all) parcels.push_back({rank, bytes_of(by_rank[rank])});
+  return joined<T>(ranks.exchange(std::move(parcels), all));
+}
+
+}  // namespace doppio

@@ -1,0 +1,164 @@
+#include "reactions/trial_world.hpp"
+
+#include "analysis/messages.hpp"
+
+#include <algorithm>
+
+namespace doppio {
+
+TrialWorld::Cast::Cast(TrialWorld& world, Trial const& trial, bool is_after)
+    : world_(world), trial_(trial), is_after_(is_after) {
+  for (Change const& change : trial_) {
+    if (change.slot != not_found) world_.actors_[change.slot].is_on_trial = true;
+  }
+}
+
+TrialWorld::Cast::~Cast() {
+  for (Change const& change : trial_) {
+    if (change.slot != not_found) world_.actors_[change.slot].is_on_trial = false;
+  }
+}
+
+Actor const* TrialWorld::Cast::operator[](std::size_t k) const {
+  auto const& [slot, after, moves] = trial_[k];
+  if (is_after_) return after ? &*after : nullptr;
+  return slot == not_found ? nullptr : &world_.actors_[slot];
+}
+
+void TrialWorld::gather(Communicator const& ranks) {
+  Bodies const bodies(state_.particles);
+  std::vector<ParticleId> references;
+  actors_.resize(state_.particles.size());
+  for (Index i = 0; i < std::ssize(actors_); ++i) {
+    Body const body = bodies[i];
+    Actor& actor = actors_[i] = {.folded = box().folded(body.position),
+                                 .charge = body.columns.charge.value_or(i, 0),
+                                 .type = body.type(),
+                                 .id = body.id(),
+                                 .is_tied = body.follows_another(),
+                                 .image = body.columns.image.vector(i),
+                                 .mass = body.mass(),
+                                 .orientation = body.orientation()};
+    for (int axis = 0; axis < 3; ++axis) {
+      actor.image[axis] += static_cast<int>(box().fold(body.position[axis], axis).turns);
+    }
+    if (actor.is_tied) references.push_back(body.reference());
+  }
+  actors_ = on_root(std::move(actors_), ranks);
+  references_ = on_root(std::move(references), ranks);
+}
+
+void TrialWorld::arrange() {
+  std::vector<ParticleId> ids(actors_.size());
+  std::ranges::transform(actors_, ids.begin(), &Actor::id);
+  index_.assign(ids);
+  ids_ = directory_.ids();
+  by_type_.clear();
+  for (ParticleId const id : ids_.ascending()) by_type_[actors_[slot_of(id)].type].push_back(id);
+  for (ParticleId const id : references_) {
+    if (ids_.contains(id)) actors_[slot_of(id)].is_tied = true;
+  }
+
+  matrix_ = PairMatrix(*state_.pair_table);
+  around_ = &surroundings_.of(state_);
+  laws_ = Laws(*state_.dynamics, box(), *state_.clock);
+  coulomb_ = state_.solver->pair(box());
+  sort_into_cells(matrix_.longest_range());
+  squared_charges_ = squared_charges_at_start_ = state_.charges.squares;
+
+  if (!state_.solver->has_mesh()) {
+    long_range_.reset();
+    return;
+  }
+  Ewald const ewald(*state_.solver, box());
+  if (!long_range_ || long_range_->ewald() != ewald) long_range_.emplace(ewald);
+  charges_.clear();
+  for (Actor const& actor : actors_) {
+    if (actor.charge != 0) charges_.push_back({actor.folded, actor.image, actor.charge});
+  }
+  long_range_->reset(charges_);
+}
+
+void TrialWorld::sort_into_cells(double range) {
+  range_ = range;
+  cells_ = range > 0 ? PointCells(box(), range) : PointCells();
+  charge_cells_ = coulomb_.cutoff > 0 ? PointCells(box(), coulomb_.cutoff) : PointCells();
+  for (auto slot = static_cast<Index>(actors_.size()); slot-- > 0;) enter(slot);
+}
+
+void TrialWorld::enter(Index slot) {
+  Actor const& actor = actors_[slot];
+  if (range_ > 0) cells_.insert(slot, actor.folded);
+  if (coulomb_.cutoff > 0 && actor.charge != 0) charge_cells_.insert(slot, actor.folded);
+}
+
+void TrialWorld::leave(Index slot) {
+  cells_.erase(slot);
+  charge_cells_.erase(slot);
+}
+
+std::span<ParticleId const> TrialWorld::ids_of_type(int type) const {
+  auto const found = by_type_.find(type);
+  return found == by_type_.end() ? std::span<ParticleId const>() : found->second;
+}
+
+bool TrialWorld::has_outgrown_solver() const {
+  return state_.solver->p3m.retunes && squared_charges_ > 2 * squared_charges_at_start_;
+}
+
+void TrialWorld::insert(Actor const& actor) {
+  actors_.push_back(actor);
+  index_.push_back(actor.id);
+  ids_.insert(actor.id);
+  enter(static_cast<Index>(actors_.size() - 1));
+  std::vector<ParticleId>& alike = by_type_[actor.type];
+  alike.insert(std::ranges::lower_bound(alike, actor.id), actor.id);
+  squared_charges_ += actor.charge * actor.charge;
+}
+
+void TrialWorld::erase(ParticleId id) {
+  Index const slot = slot_of(id);
+  std::vector<ParticleId>& alike = by_type_[actors_[slot].type];
+  alike.erase(std::ranges::lower_bound(alike, id));
+  squared_charges_ -= actors_[slot].charge * actors_[slot].charge;
+  ids_.erase(id);
+
+  auto const last = static_cast<Index>(actors_.size() - 1);
+  leave(slot);
+  leave(last);
+  index_.swap_remove(slot);
+  actors_[slot] = actors_[last];
+  actors_.pop_back();
+  if (slot != last) enter(slot);
+}
+
+void TrialWorld::accept(Trial const& trial) {
+  if (long_range_) long_range_->accept();
+  std::vector<ParticleId> earlier;  // since the slots change on the way
+  for (auto const& [slot, after, moves] : trial) {
+    if (slot == not_found) continue;
+    Actor const& actor = actors_[slot];
+    earlier.push_back(actor.id);
+    if (after) continue;
+    edited_.erase(actor.id);
+    if (!actor.is_new) removed_.push_back(actor.id);
+  }
+  for (ParticleId const id : earlier) erase(id);
+  for (auto const& [slot, after, moves] : trial) {
+    if (!after) continue;
+    insert(*after);
+    edited_.insert(after->id);
+  }
+}
+
+Outcome TrialWorld::take_outcome() {
+  Outcome outcome{.removed = std::exchange(removed_, {})};
+  for (ParticleId const id : std::exchange(edited_, {})) {
+    Actor& actor = actors_[slot_of(id)];
+    outcome.edited.push_back(actor);
+    actor.is_new = actor.has_moved = false;
+  }
+  return outcome;
+}
+
+}  // namespace doppio

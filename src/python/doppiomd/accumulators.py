@@ -1,0 +1,112 @@
+"""Collect the samples of observables, by hand or within a run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._quaternions import Floats
+from doppiomd.observables import Observable
+
+__all__ = [
+    "Accumulator",
+    "AutoUpdateAccumulators",
+    "ContactTimes",
+    "Correlator",
+    "MeanVarianceCalculator",
+    "TimeSeries",
+]
+
+
+class Accumulator(ScriptObject):
+    """The base of the accumulators."""
+
+    __slots__ = ("_observable",)
+    _observable: Observable  # whose handle knows the System
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        if not hasattr(type(self), "_table"):
+            raise TypeError(f"{type(self).__name__} is abstract")
+        self._construct(*arguments, **keywords)
+        self._attach()
+
+    def _attach(self) -> None:
+        self._observable = getattr(self, self._table.constructor.arguments[0].name)
+
+    def _rejoin(self, system: Any) -> None:
+        self._observable._rejoin(system)
+
+    def update(self) -> None:
+        """Takes a sample now."""
+        self._observable._system.auto_update_accumulators._update(self)
+
+    def _shaped(self, values: Any, first_axis: int = 0) -> Floats:
+        return np.reshape(values, self.shape()[first_axis:])
+
+
+class TimeSeries(Accumulator, table="TimeSeries", private=["__init__"]):
+    __slots__ = ()
+
+    def time_series(self) -> Floats:
+        """All samples, along the first axis."""
+        return self._shaped(self._time_series())
+
+    def blocking_error(self) -> Floats:
+        """The error of their mean, from the means of blocks that outlast the correlation."""
+        return self._shaped(self._blocking_error(), first_axis=1)
+
+
+class MeanVarianceCalculator(Accumulator, table="MeanVarianceCalculator", private=["__init__"]):
+    __slots__ = ()
+
+    def mean(self) -> Floats:
+        """Of the samples."""
+        return self._shaped(self._mean())
+
+    def variance(self) -> Floats:
+        """Of the samples, with n - 1; the largest float for a single one."""
+        return self._shaped(self._variance())
+
+    def std_error(self) -> Floats:
+        """The error of the mean, if the samples were independent."""
+        return self._shaped(self._std_error())
+
+    def blocking_error(self) -> Floats:
+        """The error of the mean, from the means of blocks that outlast the correlation."""
+        return self._shaped(self._blocking_error())
+
+
+class Correlator(Accumulator, table="Correlator"):
+    __slots__ = ()
+
+    def __init__(self, obs1: Observable, *arguments: object, **keywords: object) -> None:
+        if isinstance(obs1, Observable):
+            keywords.setdefault("time_step", obs1._system.time_step)
+        if keywords.get("time_step") == -1:
+            raise RuntimeError("the System's time_step must be set before a Correlator is made")
+        super().__init__(obs1, *arguments, **keywords)
+
+    def result(self) -> Floats:
+        """The averages, by lag; 0 where there is no sample."""
+        return self._shaped(self._result())
+
+
+class ContactTimes(Accumulator, table="ContactTimes", private=["__init__"]):
+    __slots__ = ()
+
+
+class AutoUpdateAccumulators(
+    SystemMember, table="AutoUpdateAccumulators", private=["members", "update"]
+):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._members())
+
+    def __iter__(self) -> Iterator[Accumulator]:
+        yield from self._members()
+
+    def __getitem__(self, index: int) -> Accumulator:
+        member: Accumulator = self._members()[index]
+        return member

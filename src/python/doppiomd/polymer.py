@@ -1,0 +1,108 @@
+"""Starting configurations of chains and networks."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from doppiomd import _live_systems
+from doppiomd._objects import ScriptObject
+from doppiomd._quaternions import Floats
+from doppiomd.interactions import BondedInteraction
+from doppiomd.system import System
+
+__all__ = ["linear_polymer_positions", "setup_diamond_polymer"]
+
+# In quarters of the edge.
+_NODES = np.array(
+    [list(map(int, node)) for node in ["000", "111", "220", "022", "202", "331", "133", "313"]]
+)
+_STRANDS = np.array(
+    [
+        list(map(int, ends))
+        for ends in [
+            "01",
+            "12",
+            "13",
+            "14",
+            "25",
+            "36",
+            "47",
+            "50",
+            "53",
+            "54",
+            "60",
+            "62",
+            "64",
+            "70",
+            "72",
+            "73",
+        ]
+    ]
+)
+
+
+class PolymerBuilder(ScriptObject, table="PolymerBuilder"):
+    __slots__ = ()
+
+
+def linear_polymer_positions(
+    *arguments: Any, system: System | None = None, **keywords: Any
+) -> Floats:
+    builder = PolymerBuilder(_live_systems.given_or_newest(system))
+    return np.asarray(builder.linear_polymer_positions(*arguments, **keywords))
+
+
+linear_polymer_positions.__doc__ = PolymerBuilder._table.method(
+    "linear_polymer_positions"
+).docstring()
+
+
+def setup_diamond_polymer(
+    system: System,
+    bond: BondedInteraction | None = None,
+    MPC: int = 0,
+    dist_cM: int = 1,
+    val_cM: float = 0.0,
+    val_nodes: float = 0.0,
+    start_id: int | str = "auto",
+    no_bonds: bool = False,
+    type_nodes: int = 0,
+    type_nM: int = 1,
+    type_cM: int = 2,
+) -> None:
+    """Adds one periodic cell of a diamond network: 8 nodes, then 16 chains of `MPC` monomers.
+
+    Every monomer whose number `dist_cM` divides has `type_cM` and the charge `val_cM`.
+    """
+    if not isinstance(system, System):
+        raise TypeError("system must be a System")
+    if not no_bonds and not isinstance(bond, BondedInteraction):
+        raise TypeError("bond must be a bond, unless no_bonds is set")
+    if np.ptp(system.box_l) > 0:
+        raise RuntimeError(f"a diamond network needs a cubic box, not {system.box_l}")
+    if operator.index(MPC) < 0 or operator.index(dist_cM) < 1:
+        raise ValueError("MPC must be >= 0, and dist_cM >= 1")
+    first: Any = system.part.highest_particle_id + 1 if start_id == "auto" else start_id
+
+    numbers = np.arange(1, MPC + 1)
+    starts, ends = _NODES[_STRANDS.T]
+    spans = (ends - starts + 2) % 4 - 2
+    monomers = starts[:, None] + spans[:, None] * numbers[:, None] / (MPC + 1)
+    is_charged = np.tile(numbers % dist_cM == 0, len(_STRANDS))
+    added = system.part.add(
+        id=first + np.arange(len(_NODES) + len(is_charged)),
+        pos=np.vstack([_NODES, *monomers]) * system.box_l / 4,
+        type=np.append([type_nodes] * len(_NODES), np.where(is_charged, type_cM, type_nM)),
+        q=np.append([val_nodes] * len(_NODES), is_charged * val_cM),
+    )
+    if no_bonds or MPC == 0:
+        return
+    chains = added.id[len(_NODES) :].reshape(-1, MPC)
+    inner = np.column_stack([chains[:, 1:].ravel(), chains[:, :-1].ravel()])
+    outer = np.column_stack([first + _STRANDS.ravel(), chains[:, [0, -1]].ravel()])
+    try:
+        system.part.add_bonds(bond, np.vstack([inner, outer]))
+    except Exception:
+        added.remove()
+        raise
