@@ -25,6 +25,7 @@ CONTENT = {
     "constraints",
     "solver",
     "setup",
+    "series",
     "steps",
 }
 
@@ -36,20 +37,22 @@ def look_up(root, path):
     return functools.reduce(member, filter(None, path.split(".")), root)
 
 
-def decoded(value):
+def decoded(value, system=None):
     match value:
         case {"class": name, "members": members}:
             union = look_up(doppiomd, name)()
             union.add(list(map(decoded, members)))
             return union
         case {"class": name}:
-            return look_up(doppiomd, name)(**decoded(value.get("params", {})))
+            return look_up(doppiomd, name)(**decoded(value.get("params", {}), system))
+        case {"particle": identifier} if isinstance(identifier, int):
+            return system.part.by_id(identifier)
         case {"array": numbers}:
             return np.array(numbers)
         case {"by_id": rows}:
             return dict(rows)
         case dict():
-            return {key: decoded(item) for key, item in value.items()}
+            return {key: decoded(item, system) for key, item in value.items()}
     return value
 
 
@@ -83,7 +86,31 @@ def build(case, engine):
     return system
 
 
-def perform(step, system, ids):
+def accumulate(step, system, series):
+    accumulator = decoded(step["object"])
+    if "steps" in step:
+        system.auto_update_accumulators.add(accumulator)
+        system.integrator.run(step["steps"])
+        system.auto_update_accumulators.clear()
+    else:
+        particle = system.part.by_id(series["id"])
+        for particle.pos, particle.v in zip(series["pos"], series["v"], strict=True):
+            accumulator.update()
+    if step.get("finalize"):
+        accumulator.finalize()
+    return {name: getattr(accumulator, name)() for name in step["methods"]}
+
+
+def find_clusters(step):
+    structure = doppiomd.cluster_analysis.ClusterStructure(pair_criterion=decoded(step["object"]))
+    structure.run_for_all_pairs()
+    clusters = sorted((c for _, c in structure.clusters), key=lambda c: min(c.particle_ids()))
+    return {name: [getattr(c, name)() for c in clusters] for name in step["methods"]}
+
+
+def perform(step, system, case):
+    ids = case.get("particles", {}).get("id")
+    params = decoded(step.get("params", {}), system)
     match step:
         case {"do": "run", "steps": steps}:
             return system.integrator.run(steps)
@@ -91,18 +118,33 @@ def perform(step, system, ids):
             return getattr(system.part.by_ids(step.get("ids", ids)), name)
         case {"do": "system", "path": path}:
             value = look_up(system, path)
-            return value() if callable(value) else value
+            value = value(**params) if callable(value) else value
+            return sorted(value) if step.get("sort") else value
+        case {"do": "function", "path": path}:
+            return look_up(doppiomd, path)(**params)
         case {"do": "shape", "object": description, "points": points}:
             shape = decoded(description)
             return [np.hstack(shape.calc_distance(position=point)) for point in points]
         case {"do": "observable", "object": description}:
-            return decoded(description).calculate()
+            return getattr(decoded(description), step.get("method", "calculate"))()
+        case {"do": "clusters"}:
+            return find_clusters(step)
+        case {"do": "accumulator"}:
+            return accumulate(step, system, case.get("series"))
     raise ValueError(f"unknown step: {step['do']}")
 
 
 def dictionary_key(text):
     name, *numbers = text.split()
     return (name, *map(int, numbers)) if numbers else name
+
+
+def shapes_and_numbers(value):
+    """Of nested lists whose parts may differ in shape."""
+    if not isinstance(value, list | tuple | np.ndarray):
+        return (), [value]
+    parts = [shapes_and_numbers(part) for part in value]
+    return tuple(shape for shape, _ in parts), [n for _, numbers in parts for n in numbers]
 
 
 def compare(result, step, engine, what):
@@ -114,6 +156,9 @@ def compare(result, step, engine, what):
     if step.get("rms"):
         assert np.sqrt(np.mean(np.sum((result - expected) ** 2, axis=1))) <= tolerance, what
         return
+    result_shapes, result = shapes_and_numbers(result)
+    expected_shapes, expected = shapes_and_numbers(expected)
+    assert result_shapes == expected_shapes, what
     if engine.math_mode == "mixed":
         tolerance = max(tolerance, engine.precision * np.abs(expected).max())
     assert_within(result, expected, tolerance, what)
@@ -125,6 +170,6 @@ def test_case(path, engine):
     assert case.keys() <= DESCRIPTION | CONTENT, "the runner would ignore a part of this case"
     system = build(case, engine)
     for number, step in enumerate(case["steps"]):
-        result = perform(step, system, case.get("particles", {}).get("id"))
+        result = perform(step, system, case)
         if "expected" in step:
             compare(result, step, engine, f"step {number}")
