@@ -48,15 +48,22 @@ class Walker {
 
  private:
   bool build(Index start) {
-    // Each limit alone would allow the cube of max_tries, which takes minutes to fail.
-    double const tries = settings_.max_tries;
-    draws_left_ = tries * (5 * tries + settings_.beads);
-    for (int attempt = 0; attempt < settings_.max_tries && draws_left_ > 0; ++attempt) {
+    draws_before_chain_ = draws_;
+    longest_attempt_ = 0;
+    for (int attempt = 0; attempt < settings_.max_tries && has_draws_left(); ++attempt) {
       chain_.clear();
       if (start != not_found) chain_.push_back(start);
       if (grow(chain_.size())) return true;
     }
     return false;
+  }
+
+  /// The three limits alone would allow the cube of max_tries, which takes minutes to fail. Only
+  /// beads that have found room earn further draws, so a hopeless chain fails soon at any length.
+  bool has_draws_left() const {
+    double const tries = settings_.max_tries;
+    return static_cast<double>(draws_ - draws_before_chain_) <
+           tries * (5 * tries + static_cast<double>(longest_attempt_));
   }
 
   /// Takes all beads but the first `fixed` away again if it fails.
@@ -68,8 +75,9 @@ class Walker {
       // A dead end may be several beads deep.
       retreat = chain_.size() > longest ? 1 : retreat + 1;
       longest = std::max(longest, chain_.size());
+      longest_attempt_ = std::max(longest_attempt_, longest);
       bool const gives_up =
-          chain_.size() == fixed || ++back_steps >= settings_.max_tries || draws_left_ <= 0;
+          chain_.size() == fixed || ++back_steps >= settings_.max_tries || !has_draws_left();
       for (std::size_t k = 0; chain_.size() > fixed && (gives_up || k < retreat); ++k) {
         cells_.erase(chain_.back());
         chain_.pop_back();
@@ -81,8 +89,10 @@ class Walker {
   }
 
   bool add_bead() {
+    blockers_.clear();
+    if (chain_.size() >= 2 && settings_.min_distance > 0)
+      blockers_.push_back(chain_[chain_.size() - 2]);
     for (int draw = 0; draw < settings_.max_tries; ++draw) {
-      draws_left_ -= 1;
       if (++draws_ % 65536 == 0 && interrupt_ && interrupt_()) {
         fail(ErrorKind::invalid_state, "the polymer builder was interrupted");
       }
@@ -98,13 +108,20 @@ class Walker {
 
   Vec3d direction() {
     if (!settings_.bond_angle || chain_.size() < 2) return random_.direction();
-    Vec3d const ahead = unit(placed_[chain_.back()] - placed_[chain_[chain_.size() - 2]]);
+    Vec3d const link = placed_[chain_.back()] - placed_[chain_[chain_.size() - 2]];
+    if (norm2(link) == 0) return random_.direction();
+    Vec3d const ahead = unit(link);
     Vec3d const aside = Quaternion::turn(random_.angle() * ahead).to_lab(perpendicular(ahead));
     return std::sin(*settings_.bond_angle) * aside - std::cos(*settings_.bond_angle) * ahead;
   }
 
   /// The bond to `predecessor` may be just as long as the least distance, whatever the rounding.
-  bool is_free(Vec3d const& position, Index predecessor) const {
+  bool is_free(Vec3d const& position, Index predecessor) {
+    auto const is_too_close = [&](Index other) {
+      double const least = settings_.min_distance * (other == predecessor ? 1 - 1e-9 : 1);
+      return norm2(box_.minimum_image(position - placed_[other])) < least * least;
+    };
+    if (std::ranges::any_of(blockers_, is_too_close)) return false;
     Vec3d const folded = box_.folded(position);
     for (int k = 0; settings_.respects_constraints && k < around_.surface_count; ++k) {
       if (around_.nearest(around_.surfaces[k], folded).distance <= 0) return false;
@@ -112,8 +129,9 @@ class Walker {
     if (settings_.min_distance == 0) return true;
     bool has_room = true;
     cells_.for_each_near(folded, [&](Index other) {
-      double const least = settings_.min_distance * (other == predecessor ? 1 - 1e-9 : 1);
-      has_room = has_room && norm2(box_.minimum_image(position - placed_[other])) >= least * least;
+      if (!is_too_close(other)) return;
+      has_room = false;
+      if (predecessor != not_found) blockers_.push_back(other);
     });
     return has_room;
   }
@@ -134,8 +152,10 @@ class Walker {
   PointCells cells_;
   std::vector<Vec3d> placed_;
   std::vector<Index> chain_;
-  double draws_left_ = 0;
-  std::uint64_t draws_ = 0;
+  /// What was in the way of the earlier draws for this bead: asking these is faster than the cells.
+  std::vector<Index> blockers_;
+  std::size_t longest_attempt_ = 0;
+  std::uint64_t draws_ = 0, draws_before_chain_ = 0;
 };
 
 }  // namespace

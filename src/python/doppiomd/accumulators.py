@@ -37,6 +37,9 @@ class Accumulator(ScriptObject):
     def _rejoin(self, system: Any) -> None:
         self._observable._rejoin(system)
 
+    def _check_move_to(self, system: Any) -> None:
+        """Raises if it cannot leave the System that it was made for."""
+
     def update(self) -> None:
         """Takes a sample now."""
         self._observable._system.auto_update_accumulators._update(self)
@@ -87,6 +90,10 @@ class Correlator(Accumulator, table="Correlator"):
             raise RuntimeError("the System's time_step must be set before a Correlator is made")
         super().__init__(obs1, *arguments, **keywords)
 
+    def _check_move_to(self, system: Any) -> None:
+        if self.time_step != system.time_step:
+            raise RuntimeError("this Correlator was made for a System with another time_step")
+
     def result(self) -> Floats:
         """The averages, by lag; 0 where there is no sample."""
         return self._shaped(self._result())
@@ -100,6 +107,19 @@ class AutoUpdateAccumulators(
     SystemMember, table="AutoUpdateAccumulators", private=["members", "update"]
 ):
     __slots__ = ()
+
+    def add(self, accumulator: Accumulator) -> None:
+        """Adds an accumulator. From then on its observable belongs to this System."""
+        system = self._system
+        moves = (
+            isinstance(accumulator, Accumulator)
+            and accumulator._observable._notes != system._identity
+        )
+        if moves:
+            accumulator._check_move_to(system)
+        self._add(accumulator)
+        if moves:
+            accumulator._observable._bind(system)
 
     def __len__(self) -> int:
         return len(self._members())

@@ -90,9 +90,12 @@ class CylindricalProfileObservable(ProfileObservable):
     __slots__ = ()
     _axes: ClassVar = "r", "phi", "z"
 
-    def __init__(self, *arguments: Any, transform_params: object = None, **keywords: Any) -> None:
-        frame = transform_params or CylindricalTransformationParameters()
-        super().__init__(*arguments, transform_params=frame, **keywords)
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        frame = CylindricalTransformationParameters
+        is_positional = any(isinstance(value, frame) for value in arguments)
+        if not is_positional and keywords.get("transform_params") is None:
+            keywords["transform_params"] = frame()
+        super().__init__(*arguments, **keywords)
 
 
 _PRIVATE = ["__init__"]

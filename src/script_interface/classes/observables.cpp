@@ -153,28 +153,40 @@ Binning binning_in(Record const& given, AxisNames const& axes) {
   return bins;
 }
 
+Field bins_field(char const* axis, std::optional<Value> fallback = {}) {
+  return field_of<int>(concat("n_", axis, "_bins"), "The number of bins.", bin_count,
+                       std::move(fallback));
+}
+
+Field min_field(char const* axis, Range range = {}, std::optional<Value> fallback = {}) {
+  return field_of<double>(concat("min_", axis), "Where the first bin begins.", range,
+                          std::move(fallback));
+}
+
+Field max_field(char const* axis, std::optional<Value> fallback = {}) {
+  return field_of<double>(concat("max_", axis), "Where the last bin ends.", {},
+                          std::move(fallback));
+}
+
 Fields profile_fields(AxisNames const& axes) {
-  Fields fields{ids_field()};
-  for (char const* const axis : axes) {
-    fields.push_back(field_of<int>(concat("n_", axis, "_bins"), "The number of bins.", bin_count));
-    fields.push_back(field_of<double>(concat("min_", axis), "Where the first begins."));
-    fields.push_back(field_of<double>(concat("max_", axis), "Where the last ends."));
+  if (axes == cartesian) {
+    return {ids_field(),    bins_field("x"), bins_field("y"), bins_field("z"),
+            min_field("x"), max_field("x"),  min_field("y"),  max_field("y"),
+            min_field("z"), max_field("z"),  types_field()};
   }
-  if (axes == cylindrical) {
-    auto const named = [&](char const* name) {
-      return std::ranges::find(fields, name, &Field::name);
-    };
-    for (char const* const count : {"n_r_bins", "n_phi_bins", "n_z_bins"})
-      named(count)->fallback = 1;
-    named("min_r")->fallback = 0.0;
-    named("min_r")->range = non_negative;
-    named("min_phi")->fallback = -std::numbers::pi;
-    named("max_phi")->fallback = std::numbers::pi;
-    fields.push_back(field_of<std::optional<std::shared_ptr<FrameObject>>>(
-        "transform_params", "A CylindricalTransformationParameters."));
-  }
-  fields.push_back(types_field());
-  return fields;
+  return {ids_field(),
+          max_field("r"),
+          min_field("z"),
+          max_field("z"),
+          min_field("r", non_negative, 0.0),
+          min_field("phi", {}, -std::numbers::pi),
+          max_field("phi", std::numbers::pi),
+          bins_field("r", 1),
+          bins_field("phi", 1),
+          bins_field("z", 1),
+          field_of<std::optional<std::shared_ptr<FrameObject>>>(
+              "transform_params", "A CylindricalTransformationParameters."),
+          types_field()};
 }
 
 void add_profiles(Registry& registry) {
@@ -232,14 +244,11 @@ void add_observable_classes(Registry& registry) {
   add_chains(registry);
   add_profiles(registry);
   add_of_system(registry);
-  add_observable(registry, "RDF",
-                 "The radial distribution within some particles, or from them to others.",
-                 {ids_field("ids1"), ids_field("ids2"),
-                  field_of<int>("n_r_bins", "The number of bins.", bin_count),
-                  field_of<double>("min_r", "Where the first begins.", non_negative, 0.0),
-                  field_of<double>("max_r", "Where the last ends."), types_field("types1"),
-                  types_field("types2")},
-                 make_rdf, "");
+  add_observable(
+      registry, "RDF", "The radial distribution within some particles, or from them to others.",
+      {ids_field("ids1"), ids_field("ids2"), bins_field("r"), min_field("r", non_negative, 0.0),
+       max_field("r"), types_field("types1"), types_field("types2")},
+      make_rdf, "");
 }
 
 }  // namespace doppio::script
