@@ -39,6 +39,22 @@ def test_counterions_follow_poisson_and_boltzmann():
     assert found == pytest.approx(theory, rel=0.08)
 
 
+def test_a_polyacid_is_less_ionised_than_its_groups_alone():
+    table = np.array(rows_printed_by("doc/samples/weak_polyelectrolyte.py")[1:], float)
+    _, ionised, error, ideal, size = table.T
+    assert (np.diff(ionised) > 0).all()
+    assert (ionised[1:4] < ideal[1:4] - 4 * error[1:4]).all()
+    assert size[-1] > size[0]
+
+
+def test_trials_are_timed_beside_a_step():
+    options = ["--particles", "160", "--seconds", "0.002"]
+    rows = rows_printed_by("maintainer/benchmarks/trials.py", *options)[1:]
+    assert [row[:2] for row in rows] == [["wca", "160"], ["p3m", "160"]]
+    for step, _, widom, _, ratio, _ in np.array([row[2:] for row in rows], float):
+        assert ratio == pytest.approx(widom / step, rel=0.1)
+
+
 def test_a_resubmitted_job_ends_like_an_unbroken_one(tmp_path):
     command = [sys.executable, ROOT / "doc/samples/resubmitted_job.py"]
     outcomes = []

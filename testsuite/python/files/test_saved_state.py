@@ -24,6 +24,7 @@ NEVER_SAVED = {
     "CudaInitHandle",
     "Hdf5Reader",
     "Library",
+    "PolymerBuilder",
 }
 
 

@@ -1,12 +1,27 @@
 """A System in which nothing has its default, and all that a script can read of one."""
 
+import warnings
+
 import numpy as np
 
 import doppiomd
-from doppiomd import constraints, electrostatics, integrate, interactions, lees_edwards, shapes
+from doppiomd import (
+    _bridge,
+    accumulators,
+    constraints,
+    electrostatics,
+    integrate,
+    interactions,
+    lees_edwards,
+    observables,
+    pair_criteria,
+    reaction_methods,
+    shapes,
+)
 from doppiomd._objects import ScriptObject
 from doppiomd._particles import calls
 from doppiomd.io.writer import h5md
+from support import electrolyte
 from support.catalogue import BONDED, PAIRS, random_parameters
 
 BOX = [9.0, 10.0, 11.0]
@@ -133,7 +148,55 @@ def crowded_system():
     thermostat.set_langevin(kT=2.0, gamma=1.5, gamma_rotation=[1, 2, 3], seed=2**40, flow="shear")
     thermostat.set_npt(kT=2.0, gamma0=0.1, gammav=0.2, seed=3)
     thermostat.set_dpd(kT=2.0, seed=4)
+    for accumulator in filled_accumulators(system):
+        system.auto_update_accumulators.add(accumulator)
     return system
+
+
+def every_observable(system):
+    ids = system.part.all().id[:5]
+    frame = doppiomd.math.CylindricalTransformationParameters(center=[1, 2, 3], axis=[0, 1, 0])
+    given = {"ids": ids, "ids1": ids, "target_ids": ids[:2], "remove_flow": True}
+    given |= {"transform_params": frame}
+    for axis in ("x", "y", "z", "r", "phi"):
+        given |= {f"n_{axis}_bins": 2, f"min_{axis}": 0.5, f"max_{axis}": 3.0}
+    for kind in _bridge.python_classes.values():
+        if issubclass(kind, observables.Observable):
+            names = {field.name for field in kind._table.constructor.arguments} & given.keys()
+            arguments = {name: given[name] for name in names}
+            if kind is observables.ParticleCount:
+                arguments["types"] = [1, 2]
+            yield kind(**arguments, system=system)
+
+
+def filled_accumulators(system):
+    ids = system.part.all().id[:3]
+    velocities = observables.ParticleVelocities(ids=ids, system=system)
+    distances = observables.PairwiseDistances(ids=ids, target_ids=ids, system=system)
+    filled = [
+        accumulators.TimeSeries(obs=velocities, delta_N=3),
+        accumulators.MeanVarianceCalculator(obs=velocities),
+        accumulators.Correlator(velocities, "scalar_product", 4, 1.0, 2, compress1="linear"),
+        accumulators.ContactTimes(obs=distances, contact_threshold=4.0),
+    ]
+    for _ in range(9):
+        system.part.by_ids(ids).v = 0.9 * system.part.by_ids(ids).v
+        for accumulator in filled:
+            accumulator.update()
+    return filled
+
+
+def reaction_methods_in_use():
+    system = doppiomd.System(BOX)
+    system.part.add(pos=[1, 1, 1], type=electrolyte.ACID)
+    ensemble = reaction_methods.ReactionEnsemble(
+        kT=2.0, exclusion_range=0.5, seed=1, exclusion_radius_per_type={1: 0.2}
+    )
+    ensemble.search_algorithm = "parallel"
+    ensemble.set_volume(50.0)
+    electrolyte.add_acid(ensemble, 0.1).reaction(9)
+    widom = reaction_methods.WidomInsertion(kT=2.0, seed=2)
+    return [system, ensemble, electrolyte.titration(system), electrolyte.add_exchange(widom, [0])]
 
 
 def loose_objects(system, folder):
@@ -190,6 +253,11 @@ def loose_objects(system, folder):
         integrate.SteepestDescent(f_max=1.0, gamma=2.0, max_displacement=3.0),
         integrate.BrownianDynamics(),
         integrate.SymplecticEuler(),
+        pair_criteria.DistanceCriterion(cut_off=1.5),
+        pair_criteria.EnergyCriterion(cut_off=-0.5),
+        pair_criteria.BondCriterion(bond_type=3),
+        *every_observable(system),
+        *reaction_methods_in_use(),
     ]
 
 
@@ -213,6 +281,12 @@ def members_of(thing):
         members["pairs"] = [getattr(pair, name) for pair in pairs for name in [*PAIRS, "dpd"]]
     elif isinstance(thing, interactions.BondedInteractions):
         members |= {bond_id: thing[bond_id] for bond_id in thing._ids().tolist()}
+    elif isinstance(thing, accumulators.Accumulator):
+        readers = "time_series", "variance", "blocking_error", "result", "contact_times"
+        with warnings.catch_warnings(action="ignore"):  # so few samples give no sound error
+            members |= {name: getattr(thing, name)() for name in readers if hasattr(thing, name)}
+    elif isinstance(thing, reaction_methods.ReactionAlgorithm):
+        members |= thing.get_status() | {"accepted": thing.get_acceptance_rate_reaction(0)}
     elif hasattr(thing, "__iter__"):
         members["items"] = list(thing)
     return members
