@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 #include <numeric>
+#include <random>
 
 namespace doppio::io {
 namespace {
@@ -71,7 +72,18 @@ void make_dataset(hid_t root, std::string const& path, Series const& series, hid
   if (!series.unit.empty()) write_attribute(dataset, "unit", series.unit);
 }
 
-void write_metadata(hid_t root, H5mdSettings const& settings) {
+void write_boundary(hid_t box, std::array<bool, 3> const& periodic) {
+  if (std::ranges::all_of(periodic, std::identity())) {
+    write_attribute(box, "boundary", "periodic");  // the one word that ESPResSo's scripts expect
+    return;
+  }
+  std::array<char const*, 3> words{};
+  std::ranges::transform(periodic, words.begin(), [](bool is) { return is ? "periodic" : "none"; });
+  write_attribute(box, "boundary", text_type(H5T_VARIABLE), {words.size()},
+                  static_cast<void const*>(words.data()));
+}
+
+void write_metadata(hid_t root, H5mdSettings const& settings, std::string const& identity) {
   constexpr std::array version{1, 1};
   constexpr int dimension = 3;
   write_attribute(make_group(root, "h5md"), "version", H5T_NATIVE_INT, {2}, version.data());
@@ -81,8 +93,33 @@ void write_metadata(hid_t root, H5mdSettings const& settings) {
   write_attribute(make_group(root, "h5md/author"), "name", settings.author);
   Id const box = make_group(root, "particles/atoms/box");
   write_attribute(box, "dimension", H5T_NATIVE_INT, {}, &dimension);
-  write_attribute(box, "boundary", "periodic");
-  write_attribute(make_group(root, "parameters/files"), "script", settings.script);
+  write_boundary(box, settings.periodic);
+  Id const files = make_group(root, "parameters/files");
+  write_attribute(files, "script", settings.script);
+  write_attribute(files, "identity", identity);
+}
+
+std::string new_identity() {
+  std::random_device entropy;
+  return std::to_string(std::uniform_int_distribution<std::uint64_t>()(entropy));
+}
+
+/// Empty if there is none.
+std::string text_attribute(hid_t object, char const* name) {
+  std::vector<std::string> const texts = read_texts(object, name);
+  return texts.empty() ? "" : texts.front();
+}
+
+std::string identity_of(hid_t root) {
+  if (!exists(root, "parameters/files")) return "";
+  return text_attribute(Id(H5Gopen2(root, "parameters/files", H5P_DEFAULT)), "identity");
+}
+
+double read_number(hid_t dataset, std::size_t frame) {
+  double number = 0;
+  checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, make_space({1}), select_block(dataset, {frame}, {1}),
+                  H5P_DEFAULT, &number));
+  return number;
 }
 
 void set_frames(hid_t dataset, std::size_t count) {
@@ -94,33 +131,50 @@ void set_frames(hid_t dataset, std::size_t count) {
 }  // namespace
 
 H5mdWriter::H5mdWriter(std::filesystem::path const& path, H5mdSettings settings,
-                       std::optional<std::size_t> most_frames)
+                       std::optional<H5mdProgress> const& earlier)
     : settings_(std::move(settings)) {
   Hdf5Lock const lock;
-  if (!std::filesystem::exists(path) || std::filesystem::file_size(path) == 0) create(path);
+  if (!std::filesystem::exists(path) || std::filesystem::file_size(path) == 0) {
+    // The checkpoint that has led here must still fit if this job is killed before its next one.
+    create(path, earlier && earlier->identity ? *earlier->identity : new_identity());
+  }
   file_ = std::make_unique<PosixFile>(path, O_RDWR);
   file_->claim();
   open();
 
+  // A kill may have left a frame half written, or many half dropped.
   Extents lengths;
   for (Id const& dataset : datasets_) lengths.push_back(extents_of(dataset).front());
   auto const [shortest, longest] = std::ranges::minmax(lengths);
-  frames_ = std::min<std::size_t>(shortest, most_frames.value_or(shortest));
-  // A kill may have left one frame half done.
-  if (longest > shortest + 1) fail(ErrorKind::file, "its datasets differ in length");
+  frames_ = earlier ? std::min<std::size_t>(shortest, earlier->frames) : shortest;
+  identity_ = identity_of(hdf5_->root());
+  if (frames_ > 0) last_time_ = read_number(datasets_[1], frames_ - 1);
+  if (earlier) require_continuation_of(*earlier);
   if (longest == frames_) return;
 
+  hdf5_->expect_shrinkage();
   for (Id const& dataset : datasets_) set_frames(dataset, frames_);
-  hdf5_->commit(OrderedFile::Change::shrinkage);
+  hdf5_->commit();
   open();  // so that HDF5 forgets the space that has become free, and takes only new space
 }
 
-void H5mdWriter::create(std::filesystem::path const& path) const {
+void H5mdWriter::require_continuation_of(H5mdProgress const& earlier) const {
+  constexpr char const* remedy = "; move it away, or make a new H5md to append to it";
+  if (earlier.identity && *earlier.identity != identity_) {
+    fail(ErrorKind::file, "it is not the trajectory that this writer was writing", remedy);
+  }
+  if (frames_ == earlier.frames && earlier.last_time && earlier.last_time != last_time_) {
+    fail(ErrorKind::file, "its frame ", frames_ - 1, " is not the one that this writer wrote",
+         remedy);
+  }
+}
+
+void H5mdWriter::create(std::filesystem::path const& path, std::string const& identity) const {
   Replacement made(path);
   {
     OrderedFile hdf5(made.file(), file_access());
     hid_t const root = hdf5.root();
-    write_metadata(root, settings_);
+    write_metadata(root, settings_, identity);
     std::string const& first = settings_.series.front().path;
     make_dataset(root, first + "/step", {}, H5T_STD_I64LE, 0);
     make_dataset(root, first + "/time", {.unit = settings_.time_unit}, H5T_IEEE_F64LE, 0);
@@ -159,12 +213,25 @@ void H5mdWriter::open() {
     if (found.size() != wanted.size() || (series.width > 0 && found.back() != wanted.back())) {
       fail(ErrorKind::file, "its dataset ", path, " has another shape");
     }
+    std::string const unit = text_attribute(datasets_.back(), "unit");
+    if (series.is_wanted && !series.unit.empty() && series.unit != unit) {
+      fail(ErrorKind::file, "its dataset ", path, " has the unit '", unit, "', not '", series.unit,
+           "'");
+    }
   };
-  for (char const* const shared : {"/step", "/time"}) add(settings_.series[0].path + shared, {});
+  add(settings_.series[0].path + "/step", {});
+  add(settings_.series[0].path + "/time", {.unit = settings_.time_unit});
   for (bool const wanted : {true, false}) {
     for (Series const& series : settings_.series) {
       std::string const path = series.path + "/value";
-      if (series.is_wanted == wanted && (wanted || exists(root, path))) add(path, series);
+      if (series.is_wanted != wanted || !(wanted || exists(root, path))) continue;
+      add(path, series);
+      // Another program's file, whose other series must not be cut to the length of this one.
+      std::string const steps = series.path + "/step";
+      if (!exists(root, steps) ||
+          extents_of(Id(H5Dopen2(root, steps.c_str(), H5P_DEFAULT))) != extents_of(datasets_[0])) {
+        fail(ErrorKind::file, "its group ", series.path, " is sampled at other steps");
+      }
     }
   }
 }
@@ -194,15 +261,18 @@ template <class T> void H5mdWriter::append_rows(hid_t dataset, std::span<T const
 
 void H5mdWriter::append(std::int64_t step, double time, std::span<Rows const> values) {
   Hdf5Lock const lock;
+  if (file_->is_removed()) fail(ErrorKind::file, "it was deleted or replaced while it was open");
   auto dataset = datasets_.begin();
   append_rows<std::int64_t>(*dataset++, {&step, 1});
   append_rows<double>(*dataset++, {&time, 1});
   for (Rows const& rows : values) {
     std::visit([&](auto typed) { append_rows(*dataset++, typed); }, rows);
   }
-  for (; dataset != datasets_.end(); ++dataset) set_frames(*dataset, frames_ + 1);
+  // These are written too, since a kill may have left older values beyond the end.
+  for (; dataset != datasets_.end(); ++dataset) append_rows<std::int32_t>(*dataset, {});
   hdf5_->commit();
   ++frames_;
+  last_time_ = time;
 }
 
 }  // namespace doppio::io

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <utility>
 
 namespace doppio::io {
 
@@ -26,8 +27,8 @@ struct OrderedWrites {
   }
 
   void write(H5FD_mem_t type, haddr_t address, std::span<std::byte const> bytes) {
-    bool const is_data = type == H5FD_MEM_DRAW;
-    if (!failure && !is_closing && (is_data || address >= committed_end)) {
+    bool const is_new_data = type == H5FD_MEM_DRAW && !is_shrinking;
+    if (!failure && !is_closing && (is_new_data || address >= committed_end)) {
       try {
         file.write(address, bytes);
         return;
@@ -35,7 +36,7 @@ struct OrderedWrites {
         failure = error;
       }
     }
-    if (is_data) return;
+    if (is_new_data) return;
     std::erase_if(held, [&](Held const& older) { return older.address == address; });
     held.push_back({address, type, {bytes.begin(), bytes.end()}});
   }
@@ -43,6 +44,7 @@ struct OrderedWrites {
   /// The order in which each write leaves a growing file whole: first the superblock, which says
   /// where the file ends; then the indices of chunks from the root down, so that what a split takes
   /// out of a node can be found elsewhere; last the headers, which say how long the datasets are.
+  /// A file that shrinks takes the reverse order, and so has all its new headers before data go.
   static int turn_of(Held const& write) {
     constexpr std::size_t level_in_node = 5;
     if (write.type == H5FD_MEM_SUPER) return std::numeric_limits<int>::min();
@@ -52,11 +54,11 @@ struct OrderedWrites {
     return write.type == H5FD_MEM_OHDR ? 2 : 1;
   }
 
-  void commit(OrderedFile::Change change) {
+  void commit() {
     if (failure) throw Error(*failure);
     // The headers keep HDF5's order, that of their addresses, and so of their creation.
     std::ranges::stable_sort(held, {}, turn_of);
-    if (change == OrderedFile::Change::shrinkage) std::ranges::reverse(held);
+    if (std::exchange(is_shrinking, false)) std::ranges::reverse(held);
     try {
       if (allocated_end > file.size()) file.resize(allocated_end);
       for (Held const& write : held) file.write(write.address, write.bytes);
@@ -74,6 +76,7 @@ struct OrderedWrites {
   haddr_t allocated_end = 0;
   std::vector<Held> held;
   std::optional<Error> failure;
+  bool is_shrinking = false;
   bool is_closing = false;
 };
 
@@ -147,14 +150,16 @@ OrderedFile::OrderedFile(PosixFile const& file, hid_t access, hid_t creation)
 
 OrderedFile::~OrderedFile() { writes_->is_closing = true; }
 
-void OrderedFile::commit(Change change) {
+void OrderedFile::expect_shrinkage() { writes_->is_shrinking = true; }
+
+void OrderedFile::commit() {
   checked(H5Fflush(id_, H5F_SCOPE_LOCAL));
-  writes_->commit(change);
+  writes_->commit();
 }
 
 void OrderedFile::finish() {
   id_ = Id();
-  writes_->commit(Change::growth);
+  writes_->commit();
 }
 
 }  // namespace doppio::io

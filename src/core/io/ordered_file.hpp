@@ -28,10 +28,11 @@ class OrderedFile {
 
   hid_t root() const { return id_; }
 
-  /// What the changes do to datasets that were there before.
-  enum class Change : std::uint8_t { growth, shrinkage };
+  /// Says that the changes up to the next commit shorten datasets. HDF5 then fills what it cuts
+  /// off, which must wait until no header counts it any more.
+  void expect_shrinkage();
   /// Throws if any write has failed.
-  void commit(Change change = Change::growth);
+  void commit();
   /// Closes and commits, as a file of HDF5's later formats needs: it is marked while it is open.
   void finish();
 

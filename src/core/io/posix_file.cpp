@@ -38,6 +38,12 @@ std::uint64_t PosixFile::size() const {
   return status.st_size;
 }
 
+bool PosixFile::is_removed() const {
+  struct stat status{};
+  checked([&] { return fstat(descriptor_, &status); });
+  return status.st_nlink == 0;
+}
+
 void PosixFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
     auto const done = checked(

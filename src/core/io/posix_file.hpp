@@ -18,6 +18,8 @@ class PosixFile {
   ~PosixFile();
 
   std::uint64_t size() const;
+  /// Whether it has been deleted, or another has taken its name.
+  bool is_removed() const;
   /// Gives zeros past the end.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
   void write(std::uint64_t offset, std::span<std::byte const> bytes) const;

@@ -11,6 +11,7 @@ import numpy as np
 
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject
+from doppiomd.particle_data import ParticleHandle, ParticleSlice
 
 _TAG = "$type"
 _BIT_GENERATORS = {
@@ -63,6 +64,10 @@ def _substitute(value: Any, name: str) -> tuple[str, Any]:
             return "Generator", {"state": value.bit_generator.state, "seeds": seeds}
         case np.random.RandomState():
             return "RandomState", value.get_state(legacy=False)
+        case ParticleHandle() | ParticleSlice():
+            raise ArgumentError(
+                f"{name} is a {type(value).__name__}, which cannot be saved; keep its id instead"
+            )
     raise ArgumentError(
         f"{name} is a {type(value).__name__}, which save() cannot keep; checkpointing.Checkpoint "
         "keeps whatever can be pickled"
@@ -115,3 +120,15 @@ def decode(value: Any, system: ScriptObject) -> Any:
     if _TAG in value:
         return _DECODERS[value[_TAG]](decode(value["value"], system))
     return {key: decode(item, system) for key, item in value.items()}
+
+
+def rejoin(unpickled: object, system: ScriptObject) -> None:
+    """Tells the script objects in lists, tuples and dicts of a System from the same pickle."""
+    waiting, seen = [unpickled], set()
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, ScriptObject):
+            value._rejoin(system)
+        elif isinstance(value, list | tuple | dict) and id(value) not in seen:
+            seen.add(id(value))
+            waiting.extend(value.values() if isinstance(value, dict) else value)

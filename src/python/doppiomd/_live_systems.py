@@ -5,6 +5,8 @@ import weakref
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from doppiomd import _extras
+
 if TYPE_CHECKING:
     from doppiomd.system import System
 
@@ -18,6 +20,10 @@ _made = _MadeByThread()
 
 
 def enrol(system: "System") -> None:
+    """Also binds what has been restored in its `extra`, which a later copy would otherwise get."""
+    # A shallow copy shares `extra` with a System whose objects these remain.
+    if system.extra and not any(other.extra is system.extra for other in _newest_first()):
+        _extras.rejoin(system.extra, system)
     _made.systems = [
         *(other for other in _made.systems if other() is not None),
         weakref.ref(system),

@@ -7,17 +7,18 @@ import re
 import signal
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from doppiomd import _bridge, _files
+from doppiomd import _bridge, _extras, _files
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd.cluster_analysis import Cluster, Clusters, ClusterStructure
 from doppiomd.io.mpiio import Mpiio
 from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
+from doppiomd.system import System
 
 __all__ = ["Checkpoint", "on_signal"]
 
@@ -47,6 +48,23 @@ def on_signal(signum: int, save: Callable[[], object]) -> None:
 def _trailer(pickled: bytes | memoryview) -> bytes:
     """It follows the pickle, where `pickle.load` does not look."""
     return b"\nDoppio crc32 %08x\n" % zlib.crc32(pickled)
+
+
+def _has_owner_among(name: str, names: Container[str]) -> bool:
+    owners = itertools.accumulate(name.split(".")[:-1], "{}.{}".format)
+    return any(owner in names for owner in owners)
+
+
+def _is_read_only(owner: object, attribute: str) -> bool:
+    if not isinstance(owner, ScriptObject):
+        return False
+    member = getattr(type(owner), attribute, None)
+    if not isinstance(member, property):
+        return not hasattr(owner, "__dict__")
+    parameters = owner._table.parameters if hasattr(type(owner), "_table") else []
+    return member.fset is None or any(
+        parameter.field.name == attribute and parameter.setter is None for parameter in parameters
+    )
 
 
 class Checkpoint:
@@ -87,6 +105,18 @@ class Checkpoint:
             raise KeyError(f"'{name}' is not defined in the module that made the Checkpoint")
         return value
 
+    def _require_assignable(self, names: list[str]) -> None:
+        """A dotted name is loaded with its owner, or else assigned to that of the script."""
+        for name in names:
+            owner, _, attribute = name.rpartition(".")
+            if not owner or _has_owner_among(name, names):
+                continue
+            if _is_read_only(self._defined_value(owner), attribute):
+                raise TypeError(
+                    f"'{name}' is read-only, and can be loaded only with its owner; "
+                    f"register '{name.partition('.')[0]}' first"
+                )
+
     def register(self, *names: str) -> None:
         """Adds variables, whose names may be dotted. They are read when they are saved."""
         for k, name in enumerate(names):
@@ -96,13 +126,16 @@ class Checkpoint:
                 raise KeyError(f"'{name}' is already registered")
             if isinstance(value := self._defined_value(name), _VIEWS):
                 raise TypeError(f"'{name}' is a {type(value).__name__}; register its System")
+        self._require_assignable([*self._names, *names])
         self._names += names
 
     def unregister(self, *names: str) -> None:
         for name in names:
             if name not in self._names:
                 raise KeyError(f"{name!r} is not registered")
-        self._names = [name for name in self._names if name not in names]
+        kept = [name for name in self._names if name not in names]
+        self._require_assignable(kept)
+        self._names = kept
 
     def get_registered_objects(self) -> list[str]:
         return list(self._names)
@@ -135,6 +168,10 @@ class Checkpoint:
             variables = pickle.loads(pickled)
         except FileError as error:
             raise FileError(f"cannot load the checkpoint '{path}': {error}") from None
+        self._require_assignable(list(variables))  # before any variable has changed
+        for value in variables.values():
+            if isinstance(value, System):
+                _extras.rejoin(variables, value)
         for name in sorted(variables, key=lambda name: name.count(".")):
             self._define(name, variables[name], variables)
         self._names += [name for name in variables if name not in self._names]
@@ -143,9 +180,12 @@ class Checkpoint:
         owner, _, attribute = name.rpartition(".")
         if not owner:
             self._globals[name] = value
+            return
+        holder, root = self._defined_value(owner), self._value(owner.partition(".")[0])
+        is_in_engine = isinstance(holder, ScriptObject) or isinstance(root, ScriptObject)
         # What has come with its System may be read-only, and a write would spoil an exact restart.
-        elif not isinstance(loaded.get(owner.partition(".")[0]), ScriptObject):
-            setattr(self._defined_value(owner), attribute, value)
+        if not (is_in_engine and _has_owner_among(name, loaded)):
+            setattr(holder, attribute, value)
 
     def register_signal(self, signum: int) -> None:
         """On that signal, saves and exits with the status `signum`; so will later Checkpoints."""
@@ -165,6 +205,11 @@ class Checkpoint:
             raise FileError(f"'{path}' must hold the numbers of signals")
         return list(dict.fromkeys(map(int, words)))
 
+    def _save_if_registered(self) -> None:
+        """A signal may come before `load`, and an empty checkpoint would hide the last one."""
+        if self._names:
+            self.save()
+
     def _arm(self, signum: int) -> None:
-        on_signal(signum, self.save)
+        on_signal(signum, self._save_if_registered)
         self.checkpoint_signals.append(int(signum))

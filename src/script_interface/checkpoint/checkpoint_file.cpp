@@ -76,6 +76,7 @@ void write_file(io::PosixFile const& file, Record const& content, Inventory cons
   // From this format on, all metadata has checksums.
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   Id const creation(H5Pcreate(H5P_FILE_CREATE));
+  checked(H5Pset_obj_track_times(creation, false));  // so that one state gives one file
   checked(H5Pset_userblock(creation, io::seal_bytes));
   io::OrderedFile hdf5(file, access, creation);
 

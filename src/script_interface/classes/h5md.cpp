@@ -7,6 +7,8 @@
 #include "script_interface/object/spelling.hpp"
 #include "script_interface/object/warnings.hpp"
 
+#include <fcntl.h>
+
 #include <fstream>
 #include <iterator>
 #include <map>
@@ -29,11 +31,12 @@ std::string text_of(std::string const& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-/// The file is opened when it is first needed. So a checkpoint can be loaded just to be looked at,
-/// and the trajectory then keeps its later frames.
+/// A restored one opens its file at the first frame. So a checkpoint can be loaded just to be
+/// looked at, and the trajectory then keeps its later frames.
 class H5md final : public Object {
  public:
-  explicit H5md(Record given) : arguments(std::move(given)) {
+  explicit H5md(Record given)
+      : arguments(std::move(given)), path_(std::filesystem::current_path() / given_path()) {
     std::vector<std::string> known;
     for (Value const& name : valid_fields()) known.push_back(name.as<std::string>());
     for (Value const& field : take<List>(arguments, "fields")) {
@@ -52,6 +55,7 @@ class H5md final : public Object {
   void start(std::shared_ptr<System> const& system) {
     std::scoped_lock const lock(system->mutex());
     std::size_t const count = frame_.select(system->simulation);
+    note_periodicity(*system);
     if (system->simulation.ranks().is_root()) with_file([](auto&) {}, count);
   }
 
@@ -61,6 +65,7 @@ class H5md final : public Object {
     {
       std::scoped_lock const lock(system->mutex());
       frame_.collect(system->current());
+      note_periodicity(*system);
     }
     if (!system->simulation.ranks().is_root()) return;
     with_file([&](io::H5mdWriter& file) { file.append(frame_.step, frame_.time, frame_.rows()); },
@@ -68,7 +73,12 @@ class H5md final : public Object {
   }
 
   void flush() {
-    if (!is_closed_) with_file([](io::H5mdWriter& file) { file.sync(); });
+    if (is_closed_ || !file_) return;
+    if (file_->writer || file_->is_taken_over) {
+      with_file([](io::H5mdWriter& file) { file.sync(); });
+    } else {  // a new writer might drop frames
+      io::concerning("write", path_, [&] { io::PosixFile(path_, O_RDONLY).sync(); });
+    }
   }
 
   void close(Context const& call) {
@@ -77,21 +87,44 @@ class H5md final : public Object {
     is_closed_ = true;
   }
 
-  std::size_t frames() const { return frames_.value_or(0); }
+  std::size_t frames() const { return progress_ ? progress_->frames : 0; }
+  std::string path() const { return path_.string(); }
+  /// A relative path is saved as that, so that a copy of a job's folder has its own trajectory.
+  std::string given_path() const { return take<std::string>(arguments, "file_path"); }
 
   /// A checkpoint must not get to the disk before the frames that it counts.
   Value saved() {
-    if (file_ && *file_) flush();
-    return encode(frames_);
+    if (file_ && !file_->is_taken_over) flush();
+    if (!progress_) return {};
+    return Record{{"frames", encode(progress_->frames)},
+                  {"identity", encode(progress_->identity)},
+                  {"last_time", encode(progress_->last_time)}};
   }
 
-  void restore(std::int64_t frames) { frames_ = frames; }
+  void restore(Value const& state) {
+    auto const* const record = state.as_if<Record>();
+    if (record == nullptr) {  // format version 1 also allows the bare count
+      progress_ = io::H5mdProgress{.frames = admitted<std::size_t>(state, "frames")};
+      return;
+    }
+    progress_ = io::H5mdProgress{take<std::size_t>(*record, "frames"),
+                                 take<std::optional<std::string>>(*record, "identity"),
+                                 take<std::optional<double>>(*record, "last_time")};
+  }
 
   Record const arguments;
   Value notes;
 
  private:
-  using Slot = std::optional<io::H5mdWriter>;
+  struct Slot {
+    std::optional<io::H5mdWriter> writer;  ///< if empty, the next frame opens the file again
+    bool is_taken_over = false;
+  };
+
+  void note_periodicity(System const& system) {
+    Box const& box = *system.simulation.state().box;
+    periodic_ = {box.periodic[0], box.periodic[1], box.periodic[2]};
+  }
 
   std::vector<bool> wanted_fields() const {
     std::vector<bool> wanted;
@@ -116,7 +149,8 @@ class H5md final : public Object {
                               .author = environment("USER").value_or("unknown"),
                               .version = DOPPIO_VERSION,
                               .compression = take<int>(arguments, "compression"),
-                              .single_precision = take<bool>(arguments, "float32")};
+                              .single_precision = take<bool>(arguments, "float32"),
+                              .periodic = periodic_};
     std::vector<bool> const wanted = wanted_fields();
     for (FrameField const& field : frame_fields()) {
       settings.series.push_back({.path = std::string(field.path),
@@ -130,41 +164,47 @@ class H5md final : public Object {
   }
 
   /// A newer writer of this process takes a file over, as when a notebook's cell runs again.
-  void open(std::filesystem::path const& path, std::size_t particles) {
+  void open(std::size_t particles) {
     static auto& writers = *new std::map<std::filesystem::path, std::weak_ptr<Slot>>;
     std::erase_if(writers, [](auto const& entry) { return entry.second.expired(); });
-    std::weak_ptr<Slot>& latest = writers[std::filesystem::weakly_canonical(path)];
-    if (auto const earlier = latest.lock()) earlier->reset();
+    std::weak_ptr<Slot>& latest = writers[std::filesystem::weakly_canonical(path_)];
+    auto const earlier = latest.lock();
+    if (earlier) earlier->writer.reset();
     auto opened = std::make_shared<Slot>();
-    std::size_t const found = opened->emplace(path, settings(particles), frames_).frames();
+    std::size_t const found =
+        opened->writer.emplace(path_, settings(particles), progress_).progress().frames;
+    // Only now, so that the earlier writer goes on if this one is refused.
+    if (earlier) earlier->is_taken_over = true;
     if (found < frames()) {
-      warn(concat("'", path.string(), "' has only ", found, " of the ", frames(),
+      warn(concat("'", path(), "' has only ", found, " of the ", frames(),
                   " frames that were written to it"));
     }
     latest = file_ = std::move(opened);
+    progress_ = file_->writer->progress();
   }
 
   template <class Work> void with_file(Work work, std::size_t particles = 0) {
-    auto const path = take<std::string>(arguments, "file_path");
     io::Hdf5Lock const lock;
-    io::concerning("write", path, [&] {
-      if (!file_) open(path, particles);
-      Slot& slot = *file_;
-      if (!slot) fail(ErrorKind::file, "a newer writer has taken it over");
+    io::concerning("write", path_, [&] {
+      if (file_ && file_->is_taken_over) fail(ErrorKind::file, "a newer writer has taken it over");
+      if (!file_ || !file_->writer) open(particles);
+      std::optional<io::H5mdWriter>& writer = file_->writer;
       try {
-        work(*slot);
+        work(*writer);
       } catch (...) {
-        file_.reset();  // the next call starts from what the file has
+        writer.reset();  // the next frame starts from what the file has
         throw;
       }
-      frames_ = slot->frames();
+      progress_ = writer->progress();
     });
   }
 
+  std::filesystem::path path_;  ///< absolute
   std::vector<std::string> fields_;
+  std::array<bool, 3> periodic_{};
   TrajectoryFrame frame_;
   std::shared_ptr<Slot> file_;
-  std::optional<std::size_t> frames_;  ///< empty until it is known
+  std::optional<io::H5mdProgress> progress_;  ///< empty until it is known
   bool is_closed_ = false;
 };
 
@@ -193,8 +233,10 @@ void add_h5md_classes(Registry& registry) {
   std::vector<Field> const system{{"system", "Whose particles it writes."}};
   auto builder = class_with_arguments<Self>(
       registry, {"H5md", "", "Writes a trajectory as H5MD."}, constructor_fields(),
-      [](Record given) { return std::make_shared<Self>(std::move(given)); });
-  builder.read_only({"n_frames", "The number of frames in the file."}, &Self::frames)
+      [](Record given) { return std::make_shared<Self>(std::move(given)); }, {"file_path"});
+  builder.read_only({"file_path", "The file, as an absolute path."}, &Self::path)
+      .arguments([](Self& self) { return Record{{"file_path", self.given_path()}}; })
+      .read_only({"n_frames", "The number of frames in the file."}, &Self::frames)
       .method({"valid_fields", "The names that fields may have.", Dispatch::root},
               [](Self&) { return valid_fields(); })
       .method(

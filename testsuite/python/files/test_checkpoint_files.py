@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 import signal
+import time
 import types
 from pathlib import Path
 
@@ -89,6 +90,14 @@ def test_h5py_finds_its_way_in_a_checkpoint(tmp_path):
         unfolded = columns["pos"][:] + columns["image_box"][:] * file["system/arguments/box_l"][:]
         np.testing.assert_equal(unfolded, system.part.by_ids(columns["id"][:]).pos)
         np.testing.assert_equal(file["extra/samples"][:], [0, 1, 2])
+
+
+def test_a_checkpoint_does_not_depend_on_when_it_is_saved(tmp_path):
+    system = doppiomd.System([1, 1, 1])
+    system.save(tmp_path / "first.h5")
+    time.sleep(1.1)  # HDF5 would note whole seconds
+    system.save(tmp_path / "second.h5")
+    assert (tmp_path / "first.h5").read_bytes() == (tmp_path / "second.h5").read_bytes()
 
 
 def unpickled(path):
@@ -179,3 +188,49 @@ def test_mistakes_in_the_use_of_a_checkpoint(tmp_path):
     for name in ("../job", "", "job\n", 5):
         with pytest.raises(ValueError, match="Invalid checkpoint id"):
             checkpointing.Checkpoint(name, tmp_path)
+
+
+def test_what_is_read_only_needs_its_owner(tmp_path):
+    system = doppiomd.System([1, 1, 1], time=3.0)
+    checkpoint, variables = checkpoint_in(tmp_path, system=system)
+    for name in ("system.thermostat", "system.step"):
+        with pytest.raises(TypeError, match=f"'{name}' is read-only.*register 'system' first"):
+            checkpoint.register("system.time", name)
+    checkpoint.register("system.time")
+    checkpoint.save()
+    system.time = 5.0
+    checkpoint.load(0)
+    assert (variables["system"], system.time) == (system, 3.0)
+    checkpoint.register("system.thermostat", "system")
+    with pytest.raises(TypeError, match="read-only"):
+        checkpoint.unregister("system")
+
+
+def test_a_load_that_lacks_an_owner_changes_nothing(tmp_path):
+    checkpoint, variables = checkpoint_in(tmp_path, a=1, settings=types.SimpleNamespace(kT=1.0))
+    checkpoint.register("a", "settings.kT")
+    checkpoint.save()
+    checkpoint, variables = checkpoint_in(tmp_path, a=2)
+    with pytest.raises(KeyError, match="'settings' is not defined"):
+        checkpoint.load()
+    assert variables["a"] == 2
+
+
+def test_variables_belong_to_the_system_of_their_load(tmp_path):
+    system = melt().build(SCALAR)
+    positions = doppiomd.observables.ParticlePositions(ids=[0])
+    checkpoint, variables = checkpoint_in(tmp_path, system=system, positions=positions)
+    checkpoint.register("positions", "system")
+    checkpoint.save()
+    checkpoint.load(0)
+    first = dict(variables)
+    checkpoint.load(0)
+    first["system"].part.by_id(0).pos = [1, 2, 3]
+    assert first["positions"].calculate().tolist() == [[1, 2, 3]]
+
+
+def test_a_particle_in_extra_is_refused_with_advice_that_works(tmp_path):
+    system = doppiomd.System([1, 1, 1])
+    for view in (system.part.add(pos=[0, 0, 0]), system.part.all()):
+        with pytest.raises(TypeError, match=r"extra\['p'\] is a Particle.*keep its id instead$"):
+            system.save(tmp_path / "state.h5", extra={"p": view})

@@ -1,5 +1,7 @@
 """Trajectories, as h5py and MDAnalysis see them."""
 
+import copy
+import shutil
 import sys
 from pathlib import Path
 
@@ -192,6 +194,149 @@ def test_a_writer_warns_of_frames_that_have_gone(path, restored):
     path.unlink()
     with pytest.warns(RuntimeWarning, match="only 0 of the 1 frames"):
         writer.write()
+
+
+def record(system, writer, frames):
+    for _ in range(frames):
+        system.integrator.run(1)
+        writer.write()
+
+
+def test_only_a_write_drops_frames(path, restored):
+    system = melt().build(SCALAR)
+    with H5md(path) as writer:
+        record(system, writer, 2)
+        _, idle = restored(system, writer)
+        record(system, writer, 3)
+    content = path.read_bytes()
+    idle.flush()
+    idle.close()
+    assert path.read_bytes() == content
+
+
+def test_a_copied_folder_has_its_own_trajectory(tmp_path, monkeypatch):
+    first, second = tmp_path / "first", tmp_path / "second"
+    first.mkdir()
+    monkeypatch.chdir(first)
+    system = melt().build(SCALAR)
+    with H5md("run.h5") as writer:
+        record(system, writer, 1)
+        system.save(first / "state.h5", extra={"writer": writer})
+        record(system, writer, 4)
+    shutil.copytree(first, second)
+    monkeypatch.chdir(second)
+    system = doppiomd.load(second / "state.h5")
+    monkeypatch.chdir(first)
+    with system.extra["writer"] as writer:
+        assert writer.file_path == str(second / "run.h5")
+        record(system, writer, 1)
+    assert [len(stored(folder / "run.h5", "id/step")) for folder in (first, second)] == [5, 2]
+
+
+@pytest.mark.parametrize("frames", [0, 2])
+def test_the_file_of_another_run_is_not_cut(path, restored, frames):
+    system = melt().build(SCALAR)
+    with H5md(path) as writer:
+        record(system, writer, frames)
+    _, resumed = restored(system, writer)
+    path.unlink()
+    other = melt().build(SCALAR)  # with the same steps and times
+    with H5md(path) as writer:
+        record(other, writer, 4)
+        with pytest.raises(doppiomd.FileError, match=r"run\.h5.*not the trajectory"):
+            resumed.write()
+        record(other, writer, 1)
+    assert stored(path, "id/step").tolist() == [1, 2, 3, 4, 5]
+
+
+def test_frames_that_another_restart_has_written_are_not_cut(path, restored):
+    system = melt().build(SCALAR)
+    writer = H5md(path)
+    early, early_writer = restored(system, writer)
+    record(system, writer, 2)
+    early.integrator.run(10)
+    record(early, early_writer, 4)
+    _, late = restored(system, writer)
+    with pytest.raises(doppiomd.FileError, match="frame 1 is not the one"):
+        late.write()
+    assert stored(path, "id/step").tolist() == [11, 12, 13, 14]
+
+
+def test_a_writer_that_was_saved_as_a_bare_count_goes_on(path, restored):
+    system = melt().build(SCALAR)
+    with H5md(path) as writer:
+        record(system, writer, 3)
+    system, writer = restored(system, writer)
+    writer._state = 1
+    record(system, writer, 1)
+    assert stored(path, "id/step").tolist() == [1, 4]
+
+
+@pytest.mark.parametrize("way", ["save", "deepcopy"])
+def test_what_is_in_extra_belongs_to_the_system_that_it_came_with(path, way):
+    system = melt().build(SCALAR)
+    positions = doppiomd.observables.ParticlePositions(ids=[0])
+    series = doppiomd.accumulators.TimeSeries(obs=doppiomd.observables.ParticleVelocities(ids=[0]))
+    system.extra.update(writer=H5md(path), nested=[{"both": (positions, series)}])
+    system.save(state := path.with_name("state.h5"))
+    first, _second = (
+        doppiomd.load(state) if way == "save" else copy.deepcopy(system) for _ in "ab"
+    )
+    _shallow = copy.copy(first)
+    record(first, first.extra["writer"], 3)
+    assert stored(path, "id/step").tolist() == [1, 2, 3]
+    positions, series = first.extra["nested"][0]["both"]
+    series.update()
+    np.testing.assert_equal(positions.calculate()[0], first.part.by_id(0).pos)
+    np.testing.assert_equal(series.time_series()[0, 0], first.part.by_id(0).v)
+
+
+def test_frames_are_not_lost_to_a_file_that_takes_the_name(path):
+    system = melt().build(SCALAR)
+    with H5md(path) as writer:
+        for options in ({}, {"append": True}, {"format": "xyz"}):
+            with pytest.raises(doppiomd.FileError, match=r"run\.h5.*has it open"):
+                doppiomd.io.write(system, path, **options)
+            record(system, writer, 1)
+        assert stored(path, "id/step").tolist() == [1, 2, 3]
+        system.save(path)
+        with pytest.raises(doppiomd.FileError, match="replaced while it was open"):
+            writer.write()
+    doppiomd.io.write(system, path)
+
+
+def test_appending_needs_the_same_units(path):
+    system = melt().build(SCALAR)
+    for units in (UnitSystem(length="nm", time="ps"), UnitSystem(length="nm"), None):
+        with H5md(path, units) as writer:
+            record(system, writer, 1)
+    for other, message in {
+        "time": "'ps', not 'x'",
+        "length": "'nm', not 'x'",
+        "mass": "''",
+    }.items():
+        with pytest.raises(doppiomd.FileError, match=f"has the unit {message}"):
+            H5md(path, UnitSystem(**{other: "x"}))
+    assert len(stored(path, "id/step")) == 3
+
+
+def test_a_file_with_series_at_other_steps_is_not_cut(path):
+    system = melt().build(SCALAR)
+    with H5md(path) as writer:
+        record(system, writer, 4)
+    with h5py.File(path, "r+") as file:
+        force = file["particles/atoms/force"]
+        del force["step"]
+        force["step"] = [1]
+        force["value"].resize(1, axis=0)
+    with pytest.raises(doppiomd.FileError, match="force is sampled at other steps"):
+        H5md(path)
+    assert len(stored(path, "position/value")) == 4
+
+
+def test_the_periodicity_is_kept(path):
+    doppiomd.io.write(doppiomd.System([4, 5, 6], [True, False, True]), path)
+    assert list(doppiomd.io.read(path).periodicity) == [True, False, True]
 
 
 def test_mistakes(path):

@@ -1,6 +1,7 @@
 """Signals, kills and full disks."""
 
 import signal
+import subprocess
 import time
 
 import h5py
@@ -64,6 +65,86 @@ def test_kills_at_random_moments(tmp_path, compression):
             time.sleep(rng.uniform(0, 0.03))
             job.send_signal(kill)
             check_whole(tmp_path, int([first, *job.stdout][-1]))
+
+
+WRITE_HOOK = """
+#define _GNU_SOURCE
+#include <sys/syscall.h>
+#include <unistd.h>
+void (*before_write)(void);
+ssize_t pwrite(int file, void const* bytes, size_t size, off_t offset) {
+  if (before_write) before_write();
+  return syscall(SYS_pwrite64, file, bytes, size, offset);
+}
+"""
+# It keeps the file as a kill before each write of the restart would leave it.
+RESTART = """
+import ctypes, itertools, os, shutil, sys, numpy as np, doppiomd
+os.chdir(sys.argv[1])
+system = doppiomd.System([999, 9, 9], time_step=1.0)
+system.part.add(pos=np.ones((4, 3)), v=[1.0, 0.0, 0.0])
+fields = ["particle.position", "particle.velocity", "box.length"]
+writer = doppiomd.io.writer.h5md.H5md("run.h5", fields=fields, compression=int(sys.argv[2]))
+for _ in range(150):
+    system.integrator.run(1)
+    writer.write()
+    if system.step == 50:
+        system.save("state.h5", extra={"writer": writer})
+writer.close()
+system = doppiomd.load("state.h5")
+system.integrator.run(1)
+numbers = itertools.count()
+keep = ctypes.CFUNCTYPE(None)(lambda: shutil.copy("run.h5", f"killed_{next(numbers)}.h5"))
+hook = ctypes.c_void_p.in_dll(ctypes.CDLL(None), "before_write")
+hook.value = ctypes.cast(keep, ctypes.c_void_p).value
+system.extra["writer"].write()
+hook.value = None
+"""
+
+
+@pytest.mark.parametrize("compression", [0, 1])
+def test_a_kill_at_each_write_of_a_restart(tmp_path, monkeypatch, compression):
+    def whole_frames():
+        with h5py.File("run.h5") as file:
+            steps = file["particles/atoms/position/step"][:]
+            places = file["particles/atoms/position/value"][:, 0, 0]
+        np.testing.assert_equal(steps, np.arange(len(steps)) + 1)
+        np.testing.assert_equal(places, steps[: len(places)] + 1)
+        return len(places)
+
+    monkeypatch.chdir(tmp_path)
+    compiler = ["cc", "-shared", "-fPIC", "-o", "hook.so", "-x", "c", "-"]
+    subprocess.run(compiler, input=WRITE_HOOK, text=True, check=True)
+    hook = tmp_path / "hook.so"
+    processes.output(processes.python("-c", RESTART, tmp_path, compression, LD_PRELOAD=hook))
+    moments = sorted(tmp_path.glob("killed_*"))
+    assert len(moments) > 20
+    for killed in moments:
+        killed.replace("run.h5")
+        assert whole_frames() >= 50
+        system = doppiomd.load("state.h5")
+        with system.extra["writer"] as writer:
+            while system.step < 160:
+                system.integrator.run(1)
+                writer.write()
+        assert whole_frames() == 160
+
+
+EARLY_SIGNAL = """
+import signal, sys, doppiomd
+checkpoint = doppiomd.checkpointing.Checkpoint("job", sys.argv[1])
+if not checkpoint.has_checkpoints():
+    answer = 42
+    checkpoint.register("answer")
+    checkpoint.register_signal(signal.SIGUSR1)
+signal.raise_signal(signal.SIGUSR1)
+"""
+
+
+def test_a_signal_before_loading_hides_no_checkpoint(tmp_path):
+    for _ in range(2):
+        assert processes.python("-c", EARLY_SIGNAL, tmp_path).returncode == signal.SIGUSR1
+        assert [path.name for path in tmp_path.glob("job/*.checkpoint")] == ["0.checkpoint"]
 
 
 @pytest.mark.parametrize("limit", [400_000, 1_234_567, 3_000_000])

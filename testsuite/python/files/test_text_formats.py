@@ -66,6 +66,8 @@ Dihedrals
 
 1 1 30 4 1000 8
 """
+BOUNDS = "0.0 10.0 xlo xhi\n-5.0 7.0 ylo yhi\n1.0 9.0 zlo zhi\n"
+VECTORS = "10 0 0 avec\n0 12 0 bvec\n0 0 8 cvec\n0 -5 1 abc origin\n"
 PLAIN = """3
 water
 O 0.0 0.0 0.1
@@ -145,6 +147,12 @@ def test_placeholders_are_replaced_before_a_run(engine, tmp_path):
         ("Atoms # of argon", "5 3 1 0.5 1.0 2.0 3.0", (1, 3, 0.5)),
         ("Atoms", "5 2 1 1.0 2.0 3.0", "line 4: these columns fit two atom styles"),
         ("Atoms # sphere", "5 1 1 1 1.0 2.0 3.0", "line 3: .* not sphere"),
+        ("Atoms", "5 2 1 1 1.0 2.0 3.0", "line 4: these columns fit the atom style sphere"),
+        ("Atoms # full", "5 2 1 1 1.0 2.0 3.0", (1, 2, 1.0)),
+        ("Atoms", "5 2 1 -1 1.0 2.0 3.0", (1, 2, -1.0)),
+        ("Atoms", "5 2 0.0 1.0 2.0 3.0 0 0 1", "line 4: these columns fit the atom style dipole"),
+        ("Atoms", "5 2 0.0 1 2 3 0.0 0.0 0.0", "line 4: these columns fit the atom style dipole"),
+        ("Atoms", "5 2 0.5 1.0 2.0 3.0 0 0 0", (2, 0, 0.5)),
         ("Atoms # full", "5 2 1.0 2.0 3.0", "line 4: the atom style full has 7 or 10 columns"),
     ],
 )
@@ -255,6 +263,23 @@ def test_habits_of_saving_change_nothing(tmp_path, name):
         ("chain.data", "3 1 1000 8", "3 1 30 4", "line 44: this bond is there twice"),
         ("chain.data", "Velocities", "Speeds", "line 33: 'Speeds' is no"),
         ("water.xyz", "3\n", "1000000000000\n", "line 1: the count must"),
+        ("chain.data", "zhi\n", "zhi\n0 99 zlo zhi\n", "line 15: the header has 'zlo zhi' twice"),
+        ("chain.data", "3 bonds", "3 bonds\n3 bonds", "line 5: the header has 'bonds' twice"),
+        (
+            "chain.data",
+            BOUNDS,
+            VECTORS.replace("0 12 0", "1 12 0"),
+            "line 12: the box is triclinic",
+        ),
+        ("chain.data", BOUNDS, VECTORS.replace("0 0 8 cvec", ""), "lacks 'cvec'"),
+        ("chain.data", BOUNDS, BOUNDS + VECTORS, "both by bounds and by vectors"),
+        ("water.xyz", "O 0.0 0.0 0.1", "O 1,25 2 3", "line 3: '1,25' is not .*decimal point"),
+        ("water.xyz", "O 0.0 0.0 0.1", "O 1 2 -3,5", "line 3: '-3,5' is not .*decimal point"),
+        ("water.xyz", "O 0.0 0.0 0.1", "O, 1,25, 2, 3", "line 3: .*decimal point"),
+        ("water.xyz", PLAIN, "2\n\n1 8 0.1 0.2 0.3\n2 1 1 2 3", "line 3: .*name the columns"),
+        ("water.xyz", PLAIN, "1\n\nO 8 0.1 0.2 0.3", "line 3: .*name the columns"),
+        ("water.xyz", "water\nO 0.0", "\nO x", "line 3: 'x' is not a number"),
+        ("water.xyz", PLAIN, f"1\n\nO 1 2\n{PLAIN}", "line 3: expected a name and three"),
         ("water.xyz", "3\n", "4\n", "line 1: the file ends after 3 of 4"),
         ("water.xyz", "3\n", "2\n", "line 5: .*too low"),
         ("water.xyz", "0.8 0.6 0.0\nH", "0.8 inf 0.0\nH", "line 4: pos must be finite"),
@@ -267,6 +292,64 @@ def test_mistakes_are_refused_by_file_and_line(tmp_path, name, old, new, message
     assert old in SAMPLES[name]
     with pytest.raises(doppiomd.FileError, match=f"{name}'.*{message}"):
         io.read(saved(tmp_path, name, SAMPLES[name].replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("chain.data", BOUNDS, VECTORS),
+        ("chain.data", BOUNDS, VECTORS.replace("0 12 0", "7e-16 12 0")),
+        ("chain.data", BOUNDS, BOUNDS + "7e-16 0 0 xy xz yz\n"),
+        ("chain.data", "A chain of four", "100 atoms"),
+        ("salt.extxyz", "4 0 0 0 5 0 0 0 6", "4 0 0 3e-16 5 0 3e-16 -3e-16 6"),
+    ],
+)
+def test_other_ways_to_give_the_same_header(tmp_path, name, old, new):
+    assert old in SAMPLES[name]
+    expected = content_of(saved(tmp_path, name, SAMPLES[name]))
+    assert content_of(saved(tmp_path, name, SAMPLES[name].replace(old, new))) == expected
+
+
+def test_types_may_be_given_by_their_labels(tmp_path):
+    labels = "Atom Type Labels\n1 C\n2 O\nBond Type Labels\n1 C-O\n2 C-C\nMasses"
+    text = DATA.replace("Masses", labels).replace(" 7 1 ", " 7 C ").replace(" 7 2 ", " 7 O ")
+    text = text.replace("2 12.0", "O 12.0").replace("2 2 4 1000", "2 C-C 4 1000")
+    (labelled,) = io.frames(saved(tmp_path, "labels.data", text))
+    (numbered,) = io.frames(saved(tmp_path, "chain.data", DATA))
+    names = {"type_names": {1: "C", 2: "O"}, "term_names": {"bond": {1: "C-O", 2: "C-C"}}}
+    np.testing.assert_equal(vars(labelled), vars(numbered) | names)
+
+
+def test_momenta_without_masses_give_no_velocities(tmp_path):
+    path = saved(tmp_path, "o.xyz", "1\nProperties=species:S:1:pos:R:3:momenta:R:3\nO 1 2 3 16 0 0")
+    with pytest.warns(RuntimeWarning, match=r"o\.xyz', line 2: there are momenta but no masses"):
+        (frame,) = io.frames(path)
+    assert (frame.v, frame.pos.tolist()) == (None, [[1, 2, 3]])
+
+
+def test_atomic_numbers_are_types_and_further_columns_are_skipped(tmp_path):
+    for text in ("Properties=Z:I:1:pos:R:3\n8 1 2 3\n1 2 3 4", "\n8 1.0 2 3 0.5\n1 2 3 4 0.5"):
+        (frame,) = io.frames(saved(tmp_path, "water.xyz", f"2\n{text}"))
+        assert (frame.type.tolist(), frame.pos.tolist()) == ([8, 1], [[1, 2, 3], [2, 3, 4]])
+
+
+@pytest.mark.parametrize(("name", "pack"), [("w.xyz", bytes), ("w.xyz.gz", gzip.compress)])
+@pytest.mark.parametrize("text", [PLAIN, PLAIN.rstrip()])
+def test_appending_ends_the_last_line_first(tmp_path, name, pack, text):
+    path = saved(tmp_path, name, pack(text.encode()))
+    system = io.read(path, box_l=[5, 5, 5])
+    for _ in range(2):
+        io.write(system, path, append=True)
+    assert [frame.pos[-1, 2] for frame in io.frames(path)] == [0, 0, 0]
+    content = path.read_bytes()
+    assert b"\n\n" not in (content if pack is bytes else gzip.decompress(content))
+
+
+@pytest.mark.parametrize("name", ["x.h5md.gz", "x.gsd.GZ"])
+def test_only_text_is_compressed(tmp_path, name):
+    with pytest.raises(doppiomd.FileError, match="only text formats"):
+        io.write(doppiomd.System([1, 1, 1]), tmp_path / name)
+    assert list(tmp_path.iterdir()) == []
 
 
 WORDS = [

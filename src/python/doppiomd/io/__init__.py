@@ -1,6 +1,8 @@
 """Files: trajectories, and the data of other programs."""
 
 import collections
+import errno
+import fcntl
 import itertools
 import operator
 import os
@@ -24,11 +26,12 @@ __all__ = ["Frame", "frames", "mpiio", "read", "write", "writer"]
 class _Format(NamedTuple):
     scan: Callable[[Path], AbstractContextManager[Parsers]]  # gives a function for each frame
     write: Callable[[System, Path, bool], None]
+    is_text: bool = False
 
 
 _FORMATS = {
-    "lammps-data": _Format(_lammps.scan, _lammps_writer.write),
-    "xyz": _Format(_xyz.scan, _xyz.write),
+    "lammps-data": _Format(_lammps.scan, _lammps_writer.write, is_text=True),
+    "xyz": _Format(_xyz.scan, _xyz.write, is_text=True),
     "h5md": _Format(_h5md.scan, _h5md.write),
     "gsd": _Format(_gsd.scan, _gsd.write),
 }
@@ -81,6 +84,24 @@ def read(
     return to_system(_frame_at(Path(path), format, operator.index(frame)), box_l, os.fspath(path))
 
 
+def _is_claimed(path: Path) -> bool:
+    """Whether an H5md of any process, this one too, holds its lock on the file."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:  # any other is from a file system without locks
+            return error.errno in (errno.EAGAIN, errno.EACCES)
+    return False
+
+
 def write(system: System, path: AnyPath, format: str | None = None, append: bool = False) -> None:
     """Writes the present frame in one of the formats of `read`, or adds it to a trajectory."""
-    _format_of(Path(path), format).write(system, Path(path), append)
+    path = Path(path)
+    chosen = _format_of(path, format)
+    if path.suffix.lower() == ".gz" and not chosen.is_text:
+        raise FileError(f"cannot write '{path}': only text formats can end in .gz")
+    if _is_claimed(path):
+        raise FileError(f"cannot write '{path}': an H5md writer has it open; close that first")
+    chosen.write(system, path, append)

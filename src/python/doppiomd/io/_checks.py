@@ -11,6 +11,7 @@ from doppiomd.io.frame import Floats, Integers
 HIGHEST_ID = 2**31 - 2
 HIGHEST_TYPE = 999_999
 TRICLINIC = "the box is triclinic, and Doppio's boxes are rectangular"
+ROUNDING_TILT = 1e-14  # of an edge; programs that go through angles leave cos(90°) = 6e-17
 
 
 class Place(NamedTuple):
@@ -71,7 +72,8 @@ class Place(NamedTuple):
         """From three edges, or from a matrix of three vectors."""
         self.require(bool(np.isfinite(box).all()), "the box must be finite")
         if box.shape == (3, 3):
-            self.require(np.array_equal(box, np.diag(np.diag(box))), TRICLINIC)
+            tilts = np.abs(box - np.diag(np.diag(box)))
+            self.require(bool(tilts.max() <= ROUNDING_TILT * np.abs(box).max()), TRICLINIC)
             box = np.diag(box)
         self.require(box.shape == (3,), "the box must have three dimensions")
         self.require(bool((box > 0).all()), "the edges of the box must be positive")

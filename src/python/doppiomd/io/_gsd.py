@@ -11,7 +11,7 @@ import numpy as np
 
 from doppiomd import _files
 from doppiomd.io import _systems
-from doppiomd.io._checks import TRICLINIC, Place, numbered
+from doppiomd.io._checks import ROUNDING_TILT, TRICLINIC, Place, numbered
 from doppiomd.io.frame import MEMBERS, Frame, Parsers
 from doppiomd.system import System
 
@@ -60,7 +60,7 @@ def _parse(trajectory: Any, path: Path, index: int) -> Frame:
     with _naming(Place(path, f"frame {index}")):
         frame = trajectory[index]
     particles, box = frame.particles, np.array(frame.configuration.box, float)
-    place("configuration/box").require(not box[3:].any(), TRICLINIC)
+    place("configuration/box").require(bool(np.abs(box[3:]).max() <= ROUNDING_TILT), TRICLINIC)
     edges = None if box[2] == 0 else place("configuration/box").edges(box[:3])
     ids = place(f"log/{_IDS}").ids(frame.log.get(_IDS, np.arange(particles.N)))
     place(f"log/{_IDS}").require(ids.shape == (particles.N,), "expected one id for each particle")

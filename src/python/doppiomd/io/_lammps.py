@@ -10,11 +10,13 @@ import numpy as np
 
 from doppiomd._errors import FileError
 from doppiomd.io import _lammps_styles, _text
-from doppiomd.io._checks import HIGHEST_ID, HIGHEST_TYPE, TRICLINIC, Place
+from doppiomd.io._checks import HIGHEST_ID, HIGHEST_TYPE, ROUNDING_TILT, TRICLINIC, Place, numbered
 from doppiomd.io._text import Line, Table
 from doppiomd.io.frame import MEMBERS, Floats, Frame, Integers, Parsers
 
 _BOUNDS = ("xlo xhi", "ylo yhi", "zlo zhi")
+_VECTORS = ("avec", "bvec", "cvec")
+_ORIGIN, _TILTS = "abc origin", "xy xz yz"
 _HEADER_LINE = re.compile(
     r"(?P<numbers>(?:(?:[-+.\d]\S*|nan|inf) )+)(?P<key>xlo xhi|ylo yhi|zlo zhi|xy xz yz|[abc]vec"
     r"|abc origin|(?:atom|bond|angle|dihedral|improper)(?:s| types)|extra \w+ per atom"
@@ -34,15 +36,22 @@ def _words(line: Line) -> str:
     return " ".join(line.text.lower().split())
 
 
-def _is_skipped(name: str) -> bool:
-    return name.endswith((" coeffs", " type labels"))
+def _is_known(name: str) -> bool:
+    return name in _COUNTED_BY or name.endswith((" coeffs", " type labels"))
+
+
+def _is_heading(line: Line, labels: set[str]) -> bool:
+    """A row begins with a number, or in some sections with the label of a type."""
+    if not line.text[0].isalpha():
+        return False
+    return line.text.split()[0] not in labels or _is_known(_words(line))
 
 
 class _Header:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.counts: dict[str, int] = {}
-        self.bounds: dict[str, Floats] = {}
+        self.geometry: dict[str, Floats] = {}
         self.lines: dict[str, int] = {}
 
     def take(self, line: Line) -> bool:
@@ -52,13 +61,13 @@ class _Header:
         key, table = match["key"], Table(self.path)
         table.add(line._replace(text=match["numbers"]))
         place = table.place
+        # To LAMMPS the first line is the title, whatever it looks like.
+        place.require(self.lines.get(key, 1) == 1, f"the header has '{key}' twice")
         if key in _BOUNDS:
-            self.bounds[key] = bounds = place.finite(table.numbers(2), "a bound")[0]
+            self.geometry[key] = bounds = place.finite(table.numbers(2), "a bound")[0]
             place.require(bounds[0] < bounds[1], "the upper bound must be above the lower one")
-        elif key == "xy xz yz":
-            place.require(table.numbers(3) == 0, TRICLINIC)
-        elif key.endswith(("vec", "origin")):
-            raise place.error(TRICLINIC)
+        elif key in (*_VECTORS, _ORIGIN, _TILTS):
+            self.geometry[key] = place.finite(table.numbers(3), key)[0]
         else:
             self.counts[key] = place.whole(table.numbers(1), f"the number of {key}").item()
         self.lines[key] = line.number
@@ -66,27 +75,64 @@ class _Header:
 
     def box(self) -> tuple[Floats, Floats | None]:
         """The lower corner and the edges."""
-        if not self.bounds:
+        given = self.geometry
+        if not given:
             return np.zeros(3), None
-        for key in set(_BOUNDS) - self.bounds.keys():
-            raise _text.at(self.path, max(self.lines.values())).error(f"the header lacks '{key}'")
-        lower, upper = np.transpose([self.bounds[key] for key in _BOUNDS])
-        return lower, Place(self.path).edges(upper - lower)
+        end = _text.at(self.path, max(self.lines.values()))
+        has_vectors = not given.keys().isdisjoint([*_VECTORS, _ORIGIN])
+        for key in _VECTORS if has_vectors else _BOUNDS:
+            end.require(key in given, f"the header lacks '{key}'")
+        if has_vectors:
+            is_single = given.keys().isdisjoint([*_BOUNDS, _TILTS])
+            end.require(is_single, "the header gives the box both by bounds and by vectors")
+            vectors = np.array([given[key] for key in _VECTORS])
+            place = _text.at(self.path, self.lines[_VECTORS[0]])
+            return given.get(_ORIGIN, np.zeros(3)), place.edges(vectors)
+        lower, upper = np.transpose([given[key] for key in _BOUNDS])
+        edges = Place(self.path).edges(upper - lower)
+        if _TILTS in given:
+            is_upright = np.abs(given[_TILTS]).max() <= ROUNDING_TILT * edges.max()
+            _text.at(self.path, self.lines[_TILTS]).require(is_upright, TRICLINIC)
+        return lower, edges
+
+
+def _labels(sections: dict[str, Section], kind: str) -> dict[int, str]:
+    """The names of the types of atoms, or of a kind of term."""
+    section = sections.get(f"{kind} type labels")
+    if section is None:
+        return {}
+    place = section.table.place
+    rows = section.table.parse([("type", float, 1), ("label", object, 1)])
+    types, labels = place.whole(rows["type"][:, 0], "the type", 1), rows["label"][:, 0].tolist()
+    place.distinct(types, "type")
+    place.distinct(numbered(labels)[0], "label")
+    place.require([not _text.is_number(label) for label in labels], "a label cannot be a number")
+    return dict(zip(types.tolist(), labels, strict=True))
+
+
+def _replace_labels(section: Section | None, labels: dict[int, str]) -> None:
+    if section is not None and labels:
+        numbers = {label: str(number) for number, label in labels.items()}
+        rows = section.table.rows
+        rows[:] = [" ".join(numbers.get(word, word) for word in row.split()) for row in rows]
 
 
 def _split(path: Path, lines: Iterator[Line]) -> tuple[_Header, dict[str, Section]]:
     header = _Header(path)
     sections: dict[str, Section] = {}
-    table = None
+    table, name = None, ""
+    labels: set[str] = set()
     for line in lines:
-        if table is not None and not line.text[0].isalpha():
+        if table is not None and not _is_heading(line, labels):
             table.add(line)
+            if name.endswith(" type labels"):
+                labels.add(line.text.split()[-1])
         elif table is None and header.take(line):
             continue
         elif header.lines:  # what comes before the header is its title
             name, place = _words(line), _text.at(path, line.number)
             place.require(
-                name in _COUNTED_BY or _is_skipped(name),
+                _is_known(name),
                 f"{line.text[:40]!r} is no line of the header, row or section that Doppio knows",
             )
             place.require(name not in sections, f"the section {line.text} is there twice")
@@ -129,7 +175,7 @@ def _particles(header: _Header, sections: dict[str, Section], lower: Floats, edg
     highest_type = min(header.counts.get("atom types", HIGHEST_TYPE), HIGHEST_TYPE)
     has_terms = any(header.counts.get(f"{kind}s") for kind in MEMBERS)
     given = _lammps_styles.columns(table, heading, highest_type, has_terms)
-    columns = {
+    columns: dict[str, Any] = {
         "id": place.ids(given["id"]),
         "type": place.whole(given["type"], "the type", 1, highest_type),
         "pos": place.finite(given["pos"], "the position") - lower,
@@ -155,6 +201,11 @@ def _parse(path: Path, lines: Iterator[Line]) -> Frame:
     _check_counts(header, sections)
     sections = {name: section for name, section in sections.items() if len(section.table) > 0}
     lower, edges = header.box()
+    names = {kind: labels for kind in ("atom", *MEMBERS) if (labels := _labels(sections, kind))}
+    for kind, labels in names.items():
+        _replace_labels(sections.get(f"{kind}s"), labels)
+    type_names = names.pop("atom", {})
+    _replace_labels(sections.get("masses"), type_names)
     columns: Any = {"id": np.empty(0, np.int64), "pos": np.empty((0, 3))}
     if "atoms" in sections:
         columns = _particles(header, sections, lower, edges)
@@ -166,7 +217,7 @@ def _parse(path: Path, lines: Iterator[Line]) -> Frame:
             highest = header.counts.get(f"{kind} types", HIGHEST_ID)
             place.whole(rows[:, 0], f"the type of the {kind}", 1, highest)
             terms[kind] = place.terms(rows, columns["id"], kind)
-    return Frame(**columns, box_l=edges, terms=terms)
+    return Frame(**columns, box_l=edges, terms=terms, type_names=type_names, term_names=names)
 
 
 @contextlib.contextmanager

@@ -26,14 +26,31 @@ def _guess(table: _text.Table, rows: Any, highest_type: int, has_terms: bool) ->
     """From the width, and for six columns from which of two can be the type."""
     before = table.width - (6 if table.width >= 8 else 3)
     table.place.require(2 <= before <= 4, f"no known atom style has {table.width} columns")
-    if before != 3:
-        return "atomic" if before == 2 else "full"
 
     def can_be_type(column: int) -> bool:
         values = rows[:, column]
         is_integer = table.rows[0].split()[column].isdecimal()
         return is_integer and bool(np.all((values >= 1) & (values <= highest_type)))
 
+    def require_unlike(style: str, fits: Any, readable: str) -> None:
+        table.place.require(
+            has_terms or not can_be_type(1) or not fits,
+            f"these columns fit the atom style {style}, which Doppio does not read; "
+            f"if they are not that, end the heading with {readable}",
+        )
+
+    if before == 2:
+        return "atomic"
+    if before == 4:
+        diameters, densities = rows[:, 2], rows[:, 3]
+        require_unlike("sphere", (diameters >= 0).all() and (densities > 0).all(), "'# full'")
+        return "full"
+    if table.width == 9:
+        # Image counts are written as integers, and do not all have one length but zero.
+        lengths = np.abs(rows[:, 6:]).sum(axis=1)
+        has_reals = any("." in "".join(row.split()[6:]) for row in table.rows)
+        is_uniform = lengths[0] > 0 and (lengths == lengths[0]).all()
+        require_unlike("dipole", has_reals or is_uniform, "'# charge' or '# molecular'")
     if has_terms or not can_be_type(1):
         return "molecular"
     table.place.require(

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gzip
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,9 @@ from doppiomd.io._checks import Place
 
 LONGEST_LINE = 2**20
 _BLOCK = 4096  # rows that are parsed at once, and searched one by one for a mistake
+_DECIMAL_COMMA = re.compile(r"(?<![\d.])\d+,\d+(?![\d.])")
+# The size and time of each file as this process has left it, and so with a whole last line.
+_written: dict[Path, tuple[int, int]] = {}
 
 
 class Line(NamedTuple):
@@ -33,11 +37,34 @@ def _open(path: Path, name: Path, mode: Literal["rt", "wt", "at"]) -> IO[str]:
     return file
 
 
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _ends_within_a_line(path: Path) -> bool:
+    if not path.is_file() or path.stat().st_size == 0:
+        return False
+    if path.suffix.lower() != ".gz":
+        with path.open("rb") as file:
+            file.seek(-1, os.SEEK_END)
+            return file.read() not in b"\r\n"
+    if _written.get(path) == _stamp(path):
+        return False  # else each frame would unpack all those before it
+    with reading(path) as lines:
+        return any(not text.endswith("\n") for _, text in lines)
+
+
 @contextlib.contextmanager
 def writing(path: Path, append: bool) -> Iterator[IO[str]]:
+    needs_newline = append and _ends_within_a_line(path)
     target = contextlib.nullcontext(path) if append else _files.replacing(path)
     with target as place, _open(place, path, "at" if append else "wt") as file:
+        if needs_newline:
+            file.write("\n")
         yield file
+    if append:
+        _written[path] = _stamp(path)
 
 
 @contextlib.contextmanager
@@ -64,13 +91,20 @@ def at(path: Path, number: int) -> Place:
     return Place(path, lines=[number])
 
 
+def _may_have_decimal_comma(text: str) -> bool:
+    """Whether a comma stands between digits although something else parts the numbers."""
+    if re.search(r",\s", text):
+        return bool(_DECIMAL_COMMA.search(text))
+    return bool(re.search(r"\d,\d", text) and re.search(r"[\d.]\s+[-+.\d]", text))
+
+
 def cleaned(number: int, raw: str) -> Line:
     text, _, comment = raw.partition("#")
     text = text.strip()
-    # A comma between blank-separated fields may be a decimal one, and stays to be refused.
+    # A comma that may be a decimal one stays, to be refused.
     if ";" in text:
         text = text.replace(";", " ").strip()
-    elif "," in text and (re.search(r",\s", text) or not re.search(r"\d\s+\S*\d,", text)):
+    elif "," in text and not _may_have_decimal_comma(text):
         text = text.replace(",", " ").strip()
     return Line(number, text, comment)
 
@@ -86,6 +120,11 @@ def is_number(word: str) -> bool:
     except ValueError:
         return False
     return word.isascii() and "_" not in word
+
+
+def not_a_number(word: str) -> str:
+    hint = "; write a decimal point for the comma" if _DECIMAL_COMMA.search(word) else ""
+    return f"{word[:40]!r} is not a number{hint}"
 
 
 class Table:
@@ -129,5 +168,5 @@ class Table:
                 return self.place.error(f"expected {len(kinds)} columns, found {len(words)}", row)
             for word, kind in zip(words, kinds, strict=True):
                 if kind is float and not is_number(word):
-                    return self.place.error(f"{word[:40]!r} is not a number", row)
+                    return self.place.error(not_a_number(word), row)
         return None

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ _PROPERTY = re.compile(r"([^:]+):([SRIL]):([1-9]\d{0,3})(?::|$)", re.IGNORECASE)
 _PROPERTIES = {
     "species": (("species", "element"), 1),
     "type": (("type", "atom_types"), 1),
+    "atomic number": (("z", "numbers"), 1),
     "pos": (("pos", "positions"), 3),
     "id": (("id",), 1),
     "mol_id": (("mol_id", "mol", "molecule"), 1),
@@ -90,6 +92,8 @@ class _Comment:
 
 def _types(place: Place, given: dict[str, Any]) -> dict[str, Any]:
     types, species = given.get("type"), given.get("species")
+    if types is None and species is None:
+        types = given.get("atomic number")
     if types is None or types.dtype == object:
         names = species if types is None else types
         return (
@@ -101,8 +105,29 @@ def _types(place: Place, given: dict[str, Any]) -> dict[str, Any]:
     return {"type": types, "type_names": dict(zip(types.tolist(), species, strict=True))}
 
 
+def _may_have_two_labels(table: Table) -> bool:
+    """Whether plain rows may be `id type x y z`, and not `name x y z` and something else."""
+    if not table.rows or table.width < 5:
+        return False
+    first = table.rows[0].split()
+    if not _text.is_number(first[4]):
+        return False
+    has_fractions = False
+    for row in table.rows:
+        words = row.split()
+        if len(words) < 5 or not words[1].isdecimal():
+            return False
+        has_fractions = has_fractions or "." in words[2]
+    return has_fractions or first[0].isdecimal()
+
+
 def _parse(comment: _Comment, table: Table) -> Frame:
     place = table.place
+    place.require(
+        "properties" in comment.values or not _may_have_two_labels(table),
+        "the position may begin in the second column or in the third; name the columns in the "
+        "comment, as in Properties=id:I:1:type:I:1:pos:R:3",
+    )
     fields = comment.fields(table.width if table.rows else 0)
     rows = table.parse(fields)
     given = {name: rows[name] if width > 1 else rows[name][:, 0] for name, _, width in fields}
@@ -117,14 +142,26 @@ def _parse(comment: _Comment, table: Table) -> Frame:
     if "mass" in given:
         columns["mass"] = place.positive(given["mass"], "the mass")
     if "momentum" in given and "v" not in given:
-        masses = columns.get("mass", np.ones(len(table)))
-        columns["v"] = place.finite(given["momentum"], "the momentum") / masses[:, None]
+        momenta = place.finite(given["momentum"], "the momentum")
+        if "mass" in columns:
+            columns["v"] = momenta / columns["mass"][:, None]
+        elif momenta.any():  # ASE leaves out the masses if they are those of the elements
+            cause = comment.place.error("there are momenta but no masses, and so no velocities")
+            warnings.warn(str(cause), RuntimeWarning, stacklevel=2)
     return Frame(**columns, **comment.settings())
 
 
 def _is_row(line: Line) -> bool:
     words = line.text.split()
     return "=" not in line.text and len(words) >= 4 and all(map(_text.is_number, words[1:4]))
+
+
+def _bad_first_row(path: Path, line: Line) -> FileError:
+    wrong = [word for word in line.text.split()[1:4] if not _text.is_number(word)]
+    cause = _text.not_a_number(wrong[0]) if wrong else "expected a name and three numbers"
+    return _text.at(path, line.number).error(
+        f"{cause} (if this line is the comment, the frame lacks a particle)"
+    )
 
 
 def _frames(path: Path, lines: Iterator[tuple[int, str]]) -> Parsers:
@@ -141,14 +178,19 @@ def _frames(path: Path, lines: Iterator[tuple[int, str]]) -> Parsers:
 
         # The comment may be blank, and then what follows is either a row or the true comment.
         number, text = next(lines, (line.number, ""))
-        first = []
+        first, doubtful = [], None
         if not text.strip() and count > 0:
             number, text = next(((k, raw) for k, raw in lines if raw.strip()), (number, ""))
             if _is_row(row := _text.cleaned(number, text)):
                 first, text = [row], ""
+            elif row.text and "=" not in row.text:
+                doubtful = row
         table = Table(path)
         for row in itertools.islice(itertools.chain(first, _text.content(lines)), count):
             table.add(row)
+        # One row short: the file has ended, or the last is the count of the next frame.
+        if doubtful and len(table) - sum(map(_text.is_number, table.rows[-1:])) == count - 1:
+            raise _bad_first_row(path, doubtful)
         place.require(len(table) == count, f"the file ends after {len(table)} of {count} particles")
         yield functools.partial(_parse, _Comment(path, number, text), table)
     if not has_begun:

@@ -1,4 +1,4 @@
-"""Bare binary files of the particles, one for each property. doc/files.md has the format."""
+"""Bare binary files of the particles, one for each property. doc/file-formats.md has the layout."""
 
 import os
 from pathlib import Path

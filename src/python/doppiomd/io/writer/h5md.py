@@ -40,7 +40,8 @@ class H5md(BoundObject, table="H5md", private=["open"]):
 
     `fields` are among `valid_fields()`. `types` and `ids` choose particles anew for each frame.
     `compression` is True, or a level of deflate. A writer that has been restored from a checkpoint
-    drops the later frames when it is next used.
+    drops the later frames at its next `write`, and looks for a relative path from the working
+    directory in which it was loaded.
     """
 
     __slots__ = ()
@@ -64,7 +65,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
         system = _live_systems.given_or_newest(system)
         script = Path(sys.argv[0] if sys.argv else "")
         self._construct(
-            file_path=str(Path(file_path).absolute()),
+            file_path=str(Path(file_path)),
             fields=_listed(fields),
             chunk_size=chunk_size,
             compression=4 if compression is True or compression == "gzip" else compression or 0,
