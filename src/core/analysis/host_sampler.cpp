@@ -25,11 +25,12 @@ std::vector<double> HostSampler::tally(Probe const& probe, Chosen const& chosen)
 std::vector<double> HostSampler::count_pairs(DistanceBins const& bins, Box const& box,
                                              std::span<NamedPoint const> first,
                                              std::span<NamedPoint const> second) {
-  PointCells const cells = cells_of(second, box, bins.highest);
+  std::vector<NamedPoint> const others = in_cell_order(second, box, bins.highest);
+  PointCells const cells = cells_of(others, box, bins.highest);
   std::vector<double> counts(bins.count);
-  for (NamedPoint const& own : first) {
+  for (NamedPoint const& own : in_cell_order(first, box, bins.highest)) {
     cells.for_each_near(own.folded, [&](Index j) {
-      if (int const bin = bins.locate(box, own, second[j]); bin >= 0) counts[bin] += 1;
+      if (int const bin = bins.locate(box, own, others[j]); bin >= 0) counts[bin] += 1;
     });
   }
   return counts;

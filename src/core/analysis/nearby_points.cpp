@@ -2,6 +2,8 @@
 
 #include "analysis/messages.hpp"
 
+#include <algorithm>
+
 namespace doppio {
 namespace {
 
@@ -52,6 +54,17 @@ std::vector<NamedPoint> points_near(std::span<NamedPoint const> centres,
     });
   }
   return dealt(std::move(wanted), ranks);
+}
+
+std::vector<NamedPoint> in_cell_order(std::span<NamedPoint const> points, Box const& box,
+                                      double range) {
+  CellGeometry const geometry(box, range);
+  std::vector<std::pair<CellGeometry::Key, std::size_t>> order(points.size());
+  for (std::size_t k = 0; k < order.size(); ++k) order[k] = {geometry.key_of(points[k].folded), k};
+  std::ranges::sort(order);
+  std::vector<NamedPoint> ordered(points.size());
+  for (std::size_t k = 0; k < order.size(); ++k) ordered[k] = points[order[k].second];
+  return ordered;
 }
 
 PointCells cells_of(std::span<NamedPoint const> points, Box const& box, double range) {

@@ -28,8 +28,9 @@ std::vector<WaveRow> rows_within(int order) {
 std::vector<double> nearest_distances(Survey& survey, std::vector<NamedPoint> centres,
                                       Selection const& others, double longest) {
   Box const& box = *survey.state.box;
-  std::vector<NamedPoint> const offered = survey.points(others);
   double const spacing = std::cbrt(box.volume() / static_cast<double>(survey.count(others) + 1));
+  std::vector<NamedPoint> const offered = in_cell_order(survey.points(others), box, spacing);
+  centres = in_cell_order(centres, box, spacing);
   std::vector<double> distances;
   // Most have a neighbour close by, so the range widens only for those that have none yet.
   for (double range = std::min(spacing / 2, longest);; range = std::min(2 * range, longest)) {

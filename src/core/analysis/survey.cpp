@@ -84,8 +84,10 @@ Survey::PairCounts Survey::pair_counts(DistanceBins bins, Selection const& first
                                        Selection const* second) {
   std::vector<NamedPoint> const centres = points(first);
   std::vector<NamedPoint> others = second != nullptr ? points(*second) : centres;
-  std::array sizes{static_cast<double>(centres.size()), static_cast<double>(others.size()),
-                   count_identical(centres, others)};
+  bool const has_each_once = second == nullptr && !first.size();  // a list of ids may repeat one
+  auto const own = static_cast<double>(centres.size());
+  std::array sizes{own, static_cast<double>(others.size()),
+                   has_each_once ? own : count_identical(centres, others)};
   ranks.sum(sizes);
   others = points_near(centres, std::move(others), bins.highest, *state.box, ranks);
 

@@ -83,12 +83,13 @@ class MeanVarianceCalculator(Accumulator, table="MeanVarianceCalculator", privat
 class Correlator(Accumulator, table="Correlator"):
     __slots__ = ()
 
-    def __init__(self, obs1: Observable, *arguments: object, **keywords: object) -> None:
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        obs1 = arguments[0] if arguments else keywords.get("obs1")
         if isinstance(obs1, Observable):
             keywords.setdefault("time_step", obs1._system.time_step)
         if keywords.get("time_step") == -1:
             raise RuntimeError("the System's time_step must be set before a Correlator is made")
-        super().__init__(obs1, *arguments, **keywords)
+        super().__init__(*arguments, **keywords)
 
     def _check_move_to(self, system: Any) -> None:
         if self.time_step != system.time_step:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 
 def _as_engine_takes(name: str, value: object) -> object:
-    if "types" in name and isinstance(value, int | np.integer):
-        return [value]
+    if "types" in name and isinstance(value, int | np.integer | np.ndarray):
+        return np.atleast_1d(value)
     if "ids" in name and isinstance(value, Iterable) and not isinstance(value, np.ndarray):
         return [id_of(particle) for particle in value]
     return value

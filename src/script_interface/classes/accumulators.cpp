@@ -330,7 +330,8 @@ void add_correlator(Registry& registry) {
            "corr_operation",
            "'scalar_product', 'componentwise_product', 'square_distance_componentwise', "
            "'tensor_product' or 'fcs_acf'."),
-       field_of<int>("tau_lin", "The lags of a level, an even number; 1 for a single level."),
+       field_of<int>("tau_lin",
+                     "The lags of a level, an even number; 1 for all lags up to tau_max."),
        field_of<double>("tau_max", "The time that the lags must reach."), interval_field(),
        field_of<std::optional<std::shared_ptr<ObservableObject>>>("obs2", "By default obs1."),
        field_of<std::string>("compress1",

@@ -6,6 +6,7 @@
 #include "analysis/pair_queries.hpp"
 #include "analysis/structure.hpp"
 #include "script_interface/classes/analyze.hpp"
+#include "script_interface/classes/particle_ids.hpp"
 
 namespace doppio::script {
 namespace {
@@ -15,9 +16,11 @@ constexpr Dispatch collective = Dispatch::collective;
 
 Moments moments(Self& self, Value const& types, bool by_mass) {
   if (types.is_none()) fail(ErrorKind::invalid_value, "p_type must be given");
-  bool const is_one = types.kind() == ValueKind::integer;
+  auto const* const array = types.as_if<Array>();
+  Value const given = array != nullptr ? unwrap_scalar(*array) : types;
+  bool const is_one = given.kind() == ValueKind::integer;
   return moments_of(self.settled(), self.ranks(),
-                    self.types_in(is_one ? List{types} : types, "p_type"), by_mass);
+                    self.types_in(is_one ? List{given} : given, "p_type"), by_mass);
 }
 
 Moments moments_of_some(Self& self, Value const& types, bool by_mass) {

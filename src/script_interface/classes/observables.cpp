@@ -210,9 +210,13 @@ void add_profiles(Registry& registry) {
 
 Observable make_rdf(Record const& given) {
   auto const ids = take<Numbers>(given, "ids2");
+  auto const types = take<Numbers>(given, "types2");
   std::optional<Selection> second;
-  if (!entry_of(given, "types2").is_none() || (ids && !ids->empty()))
+  if (ids && !ids->empty()) {
     second = selection_in(given, "ids2", "types2");
+  } else if (types) {
+    second = Selection::of_types(*types);
+  }
   auto const [lowest, highest] = limits_in(given, "r");
   return observable::radial_distribution(selection_in(given, "ids1", "types1"), second,
                                          {take<int>(given, "n_r_bins"), lowest, highest});
@@ -244,11 +248,13 @@ void add_observable_classes(Registry& registry) {
   add_chains(registry);
   add_profiles(registry);
   add_of_system(registry);
-  add_observable(
-      registry, "RDF", "The radial distribution within some particles, or from them to others.",
-      {ids_field("ids1"), ids_field("ids2"), bins_field("r"), min_field("r", non_negative, 0.0),
-       max_field("r"), types_field("types1"), types_field("types2")},
-      make_rdf, "");
+  Field others = ids_field("ids2");
+  others.fallback = List();
+  add_observable(registry, "RDF",
+                 "The radial distribution within some particles, or from them to others.",
+                 {ids_field("ids1"), others, bins_field("r"), min_field("r", non_negative, 0.0),
+                  max_field("r"), types_field("types1"), types_field("types2")},
+                 make_rdf, "");
 }
 
 }  // namespace doppio::script

@@ -227,6 +227,15 @@ def test_radial_distribution_in_any_box(engine, box, periodic, max_r, count):
     assert_close(rdf.calculate(), pair_distribution(model, range(count), range(count), edges))
 
 
+def test_radial_distribution_between_types(engine):
+    model = liquid(types=np.arange(210) % 3)
+    system = model.build(engine)
+    rdf = observables.RDF(types1=[0, 1], types2=np.array(1), n_r_bins=6, max_r=3, system=system)
+    first, second = np.flatnonzero(model.types < 2), np.flatnonzero(model.types == 1)
+    assert_close(rdf.calculate(), pair_distribution(model, first, second, np.linspace(0, 3, 7)))
+    assert (rdf.ids1, rdf.ids2, rdf.types2) == (None, [], [1])
+
+
 def test_totals_of_the_system(engine):
     model = melt()
     system = model.build(engine)

@@ -115,6 +115,7 @@ def test_accumulators(system):
     refuses(RuntimeError, accumulators.TimeSeries(one).blocking_error)
 
     keys = {"obs1": one, "corr_operation": "scalar_product", "tau_lin": 4, "tau_max": 1.0}
+    refuses(RuntimeError, accumulators.Correlator, tau_lin=4)
     for name in "corr_operation", "compress1", "compress2":
         refuses(ValueError, accumulators.Correlator, **keys | {name: "unknown"})
     for wrong in [

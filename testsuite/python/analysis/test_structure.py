@@ -39,7 +39,7 @@ def test_moments(engine):
     assert_allclose(analysis.linear_momentum(include_particles=False), 0)
     mass, pos, v = (x[model.types == 1] for x in (model.mass, model.pos, model.v))
     assert_allclose(analysis.center_of_mass(np.int64(1)), centre := mass @ pos / mass.sum())
-    assert_allclose(analysis.angular_momentum(1), mass @ np.cross(pos, v))
+    assert_allclose(analysis.angular_momentum(np.array(1)), mass @ np.cross(pos, v))
     spread = (mass * (pos - centre).T) @ (pos - centre)
     assert_allclose(analysis.moment_of_inertia_matrix(1), np.trace(spread) * np.eye(3) - spread)
 
