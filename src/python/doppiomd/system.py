@@ -100,7 +100,8 @@ class System(ScriptObject, table="System"):
         self._identity: int = secrets.randbits(63)
         rule = self._site_rule
         sites = [rule != "nothing", rule == "position_and_orientation", False]
-        if notes := self._notes:
+        notes: Any = self._notes
+        if notes:
             self._identity, sites = notes["identity"], notes["virtual_sites"]
             self.thermostat._suspended, self.thermostat._had_bonds = notes["suspended_thermostats"]
         self._virtual_sites = (VirtualSitesRelative if sites[0] else VirtualSitesOff)(*sites[1:])
@@ -130,7 +131,8 @@ class System(ScriptObject, table="System"):
         """
         if not isinstance(extra, Mapping | None):
             raise ArgumentError("extra must be a dict from name to value")
-        encoded = _extras.encode(dict(self.extra if extra is None else extra), "extra")
+        names = {key: value for key, value in self.extra.items() if key == "type_names"}
+        encoded = _extras.encode(names | dict(self.extra if extra is None else extra), "extra")
         self._leave_notes()
         checkpoints.save(self, os.fspath(path), encoded)
 

@@ -221,7 +221,10 @@ def test_a_signal_saves_in_the_middle_of_a_run(tmp_path, ranks, engine):
         with processes.started(*arguments, ranks=ranks, **processes.WITH_SUPPORT) as job:
             assert job.stdout.readline() == f"{signal.SIGUSR1:d}\n"
             time.sleep(0.3)
-            job.send_signal(signal.SIGUSR1)  # which mpirun passes on to every rank
+            if ranks > 1 and engine.on_gpu:  # as srun does
+                subprocess.run(["pkill", "-USR1", "-P", str(job.pid)], check=True)
+            else:
+                job.send_signal(signal.SIGUSR1)  # which mpirun passes on to every rank
             assert job.wait(60) == signal.SIGUSR1
     result = processes.python(*arguments, ranks=ranks, **processes.WITH_SUPPORT)
     assert processes.output(result) == "True True\n"
