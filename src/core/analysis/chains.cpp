@@ -38,8 +38,8 @@ void check_complete(std::span<Bead const> beads, Chains const& chains, Communica
   std::size_t k = 0;
   for (std::int64_t chain = ranks.rank(); chain < chains.count; chain += ranks.size()) {
     for (std::int64_t number = chain * chains.length; number < (chain + 1) * chains.length;
-         ++number) {
-      if (k < beads.size() && beads[k++].number == number) continue;
+         ++number, ++k) {
+      if (k < beads.size() && beads[k].number == number) continue;
       fail(ErrorKind::invalid_state, "particle ", chains.first_id + number,
            " does not exist; a chain must have consecutive ids");
     }

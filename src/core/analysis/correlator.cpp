@@ -20,7 +20,7 @@ Correlator::Correlator(Settings const& given) : settings(given) {
   constexpr double most_lags_per_level = 1e7;
   double const longest = settings.longest_lag;
   int& lags = settings.lags_per_level;
-  if (!(longest > 1 && longest < 0x1p60)) {
+  if (bool const is_usable = longest > 1 && longest < 0x1p60; !is_usable) {
     fail(refusal, "tau_max must be more than delta_N time steps, and below 2^60 of these");
   }
   double const wanted = lags == 1 ? 2 * std::ceil(longest / 2) : lags;

@@ -11,7 +11,7 @@ namespace {
 
 using Values = std::vector<double>;
 
-template <class Calculate> Observable of_shape(Extents const& shape, Calculate calculate) {
+template <class Calculate> Observable of_shape(Extents const& shape, Calculate const& calculate) {
   return {shape, [shape, calculate](Survey& survey) { return Sample{shape, calculate(survey)}; }};
 }
 

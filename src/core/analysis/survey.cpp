@@ -103,10 +103,13 @@ Survey::PairCounts Survey::pair_counts(DistanceBins bins, Selection const& first
 KineticSums Survey::motion() {
   static Selection const everyone;
   std::vector<double> const found = sums(everyone, {.reduction = Reduction::motion});
-  double const mass = found[MotionSums::mass];
+  double const* const masses = &found[MotionSums::mass];
   double const* const momentum = &found[MotionSums::momentum];
   KineticSums kinetic{.free_axes = found[MotionSums::free_axes]};
-  for (int k = 0; k < 9 && mass > 0; ++k) {
+  for (int k = 0; k < 9; ++k) {
+    double const mass = std::sqrt(masses[k / 3] * masses[k % 3]);
+    if (mass == 0) continue;
+    if (k / 3 == k % 3) ++kinetic.drifting_axes;
     double const of_rest = found[MotionSums::of_rest + k];
     kinetic.whole[k] = of_rest + found[MotionSums::of_flow + k];
     kinetic.peculiar[k] = of_rest - momentum[k / 3] * momentum[k % 3] / mass;
@@ -126,7 +129,7 @@ Measurement Survey::measure(Quantity quantity, bool removes_flow) {
 
 double Survey::temperature(bool removes_flow) {
   KineticSums const kinetic = motion();
-  double const freedom = kinetic.free_axes - (removes_flow ? 3 : 0) -
+  double const freedom = kinetic.free_axes - (removes_flow ? kinetic.drifting_axes : 0) -
                          static_cast<double>(count_rigid_bonds(state, ranks));
   return freedom > 0 ? trace(removes_flow ? kinetic.peculiar : kinetic.whole) / freedom : 0;
 }

@@ -12,6 +12,7 @@ namespace doppio {
 struct KineticSums {
   std::array<double, 9> whole, peculiar;  ///< the sums of m v v, with and without the flow
   double free_axes;
+  int drifting_axes;  ///< along which any particle is free
 };
 
 /// What observables are made of, at one moment. All is collective, and runs where the particles

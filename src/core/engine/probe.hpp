@@ -37,7 +37,8 @@ struct Binning {
     }
     std::int64_t bin = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      if (!(place[axis] >= lowest[axis] && place[axis] < highest[axis])) return -1;
+      bool const is_within = place[axis] >= lowest[axis] && place[axis] < highest[axis];
+      if (!is_within) return -1;
       double const share = (place[axis] - lowest[axis]) / (highest[axis] - lowest[axis]);
       bin = bin * counts[axis] +
             static_cast<std::int64_t>(std::fmin(share * counts[axis], counts[axis] - 1.0));
@@ -69,11 +70,13 @@ enum class Reduction : std::uint8_t {
   motion,     ///< see `MotionSums`
 };
 
-/// Over all but the virtual sites, with c the velocity less that of the sheared flow.
+/// Over the free axes of all but the virtual sites, with c the velocity less that of the sheared
+/// flow.
 struct MotionSums {
-  static constexpr int mass = 0, free_axes = 1, momentum = 2;  ///< the last of m c
-  static constexpr int of_flow = 5, of_rest = 14;  ///< m (v v - c c) and m c c, row by row
-  static constexpr int size = 23;
+  static constexpr int free_axes = 0;
+  static constexpr int mass = 1, momentum = 4;     ///< m and m c, by axis
+  static constexpr int of_flow = 7, of_rest = 16;  ///< m (v v - c c) and m c c, row by row
+  static constexpr int size = 25;
 };
 
 struct Probe {
@@ -132,11 +135,12 @@ struct Probe {
  private:
   template <class Add> DOPPIO_FORMULA void tally_motion(Body const& body, Add add) const {
     double const mass = body.mass();
-    Vec3d const v = body.velocity;
-    Vec3d const c = v - box.flow_at(body.position);
-    add(MotionSums::mass, mass);
-    add(MotionSums::free_axes, norm2(body.freedom()));
+    Vec3d const free = body.freedom();
+    Vec3d const v = times(free, body.velocity);
+    Vec3d const c = v - times(free, box.flow_at(body.position));
+    add(MotionSums::free_axes, norm2(free));
     for (int row = 0; row < 3; ++row) {
+      add(MotionSums::mass + row, mass * free[row]);
       add(MotionSums::momentum + row, mass * c[row]);
       for (int col = 0; col < 3; ++col) {
         add(MotionSums::of_flow + 3 * row + col, mass * (v[row] * v[col] - c[row] * c[col]));
@@ -161,7 +165,8 @@ struct DistanceBins {
   DOPPIO_FORMULA int locate(Box const& box, NamedPoint const& a, NamedPoint const& b) const {
     if (a.id == b.id || (takes_one_order && a.id > b.id)) return -1;
     double const r2 = norm2(box.minimum_image(a.folded - b.folded));
-    if (!(r2 > lowest * lowest && r2 < highest * highest)) return -1;
+    bool const is_within = r2 > lowest * lowest && r2 < highest * highest;
+    if (!is_within) return -1;
     double const place = (std::sqrt(r2) - lowest) / (highest - lowest) * count;
     return static_cast<int>(std::fmin(place, count - 1.0));
   }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 namespace doppio::io {
@@ -57,7 +59,10 @@ struct OrderedWrites {
   void commit() {
     if (failure) throw Error(*failure);
     // The headers keep HDF5's order, that of their addresses, and so of their creation.
-    std::ranges::stable_sort(held, {}, turn_of);
+    // Not stable_sort, in which clang finds a deprecated call of libstdc++ 12.
+    std::multimap<int, Held> by_turn;
+    for (Held& write : held) by_turn.emplace(turn_of(write), std::move(write));
+    std::ranges::move(by_turn | std::views::values, held.begin());
     if (std::exchange(is_shrinking, false)) std::ranges::reverse(held);
     try {
       if (allocated_end > file.size()) file.resize(allocated_end);

@@ -17,10 +17,11 @@ Field typed(char const* name, char const* help, ValueKind kind) {
 
 /// `compose` takes the dispatcher and the admitted arguments.
 template <class Compose>
-Method composed(char const* name, char const* help, std::vector<Field> fields, Compose compose) {
+Method composed(char const* name, char const* help, std::vector<Field> const& fields,
+                Compose compose) {
   return {.name = name,
           .help = help,
-          .arguments = std::move(fields),
+          .arguments = fields,
           .compose = [compose](Dispatcher& dispatcher, Object*, List const& values) -> Value {
             return compose(dispatcher, values);
           }};

@@ -171,8 +171,8 @@ class H5md final : public Object {
     auto const earlier = latest.lock();
     if (earlier) earlier->writer.reset();
     auto opened = std::make_shared<Slot>();
-    std::size_t const found =
-        opened->writer.emplace(path_, settings(particles), progress_).progress().frames;
+    auto const reached = opened->writer.emplace(path_, settings(particles), progress_).progress();
+    std::size_t const found = reached.frames;
     // Only now, so that the earlier writer goes on if this one is refused.
     if (earlier) earlier->is_taken_over = true;
     if (found < frames()) {
@@ -180,7 +180,7 @@ class H5md final : public Object {
                   " frames that were written to it"));
     }
     latest = file_ = std::move(opened);
-    progress_ = file_->writer->progress();
+    progress_ = reached;
   }
 
   template <class Work> void with_file(Work work, std::size_t particles = 0) {

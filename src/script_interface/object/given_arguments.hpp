@@ -21,7 +21,7 @@ Field field_of(std::string name, std::string help, Range range = {},
 /// `declare`.
 template <class T, class Make>
 ClassBuilder<T> class_with_arguments(Registry& registry, Class class_info,
-                                     std::vector<Field> const& fields, Make make,
+                                     std::vector<Field> const& fields, Make const& make,
                                      std::set<std::string> const& declare = {}) {
   ClassBuilder<T> builder(registry, std::move(class_info));
   builder.constructor(fields, [fields, make](Object*, List const& values, Context const&) {

@@ -105,3 +105,16 @@ def test_temperature_and_stress_without_the_flow(engine, along, normal):
     assert_allclose(analysis.pressure(remove_flow=True)["kinetic"], np.trace(stress) / 3)
     assert_allclose(analysis.energy(remove_flow=True)["total"], energy)
     assert_allclose(analysis.temperature(), np.mean(model.mass[:, None] * v**2))
+
+
+def test_temperature_leaves_out_the_fixed_axes(engine):
+    rng = np.random.default_rng(3)
+    system = engine.system(BOX)
+    v = rng.normal(size=(20, 3)) + np.array([1, 2, 3])
+    system.part.add(pos=rng.uniform(0, BOX, (20, 3)), v=v, fix=[[False, False, True]] * 20)
+    system.part.by_ids(range(5)).fix = [True] * 3
+    moving = v[5:, :2]
+    assert system.analysis.temperature() == pytest.approx(np.mean(moving**2))
+    assert system.analysis.temperature(remove_flow=True) == pytest.approx(
+        moving.var(axis=0, ddof=1).mean()
+    )
