@@ -38,6 +38,7 @@ POTENTIALS: dict[str, dict[str, Any]] = {
     "hat": {"F_max": 1.0, "cutoff": CUTOFF},
     "hertzian": {"eps": 1.0, "sig": CUTOFF},
     "gaussian": {"eps": 1.0, "sig": 1.0, "cutoff": CUTOFF},
+    "expression": LJ | {"energy": "4 * epsilon * ((sigma / r)**12 - (sigma / r)**6)"},
     "tabulated": {"min": 0.5, "max": CUTOFF, "energy": DISTANCES**-2, "force": 2 * DISTANCES**-3},
 }
 

@@ -47,6 +47,11 @@ def test_a_polyacid_is_less_ionised_than_its_groups_alone():
     assert size[-1] > size[0]
 
 
+def test_a_double_well_fills_as_boltzmann_says():
+    _, found, theory = np.array(rows_printed_by("doc/samples/double_well.py")[1:], float).T
+    assert found == pytest.approx(theory, rel=0.08)
+
+
 def test_trials_are_timed_beside_a_step():
     options = ["--particles", "160", "--seconds", "0.002"]
     rows = rows_printed_by("maintainer/benchmarks/trials.py", *options)[1:]

@@ -55,7 +55,7 @@ CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context& context, 
       launcher_(context),
       roster_(state.particles, ranks_),
       particles_(state.particles, roster_, launcher_),
-      pairs_(launcher_.stream),
+      pairs_(context),
       bonds_(placement.bonded_on_device(), launcher_.stream),
       host_terms_(state, roster_, bonds_, launcher_),
       body_tables_(state, launcher_),
@@ -157,6 +157,7 @@ std::vector<DevicePart> CudaEngine::device_parts() const {
   std::vector<DevicePart> parts{
       {Part::engine, precision(),
        concat("one fused kernel, and more for models beyond point particles",
+              pairs_.view().linked_step != nullptr ? ", pair expressions compiled in" : "",
               launcher_.overlaps ? ", overlapped launches; " : "; ",
               describe_shape(placement.engine)),
        traffic()}};

@@ -96,18 +96,36 @@ template <class Real> struct alignas(16) TwelveSixForce {
   bool operator==(TwelveSixForce const&) const = default;
 };
 
+/// For each pair of classes, what the step with linked expressions needs.
+template <class Real> struct LinkedTable {
+  static constexpr int widest_common_row = 16;
+
+  /// A row has the square of the expression's range, the number of its program, and its constants.
+  Real const* rows;
+  int width;
+  /// What acts beside it. A negative cutoff2 leaves the whole pair to the general form.
+  TwelveSixForce<Real> const* rests;
+  /// If all pairs are alike. Here they cost no loads.
+  Real common_row[widest_common_row];
+  TwelveSixForce<Real> common_rest;
+
+  bool operator==(LinkedTable const&) const = default;
+};
+
 enum class PairForm : std::uint8_t {
   uniform,      ///< the same TwelveSix between all particles
   few_classes,  ///< a TwelveSix for each pair of classes, in shared memory
   twelve_six,   ///< the same for any number
   one_class,    ///< any potentials, the same between all particles
   general,
+  linked,  ///< of `Pairs::linked_step` alone
 };
 
 struct Pairs : PairLookup {
   static constexpr int few_classes = 20;
 
   PairForm form;
+  void* linked_step;  ///< a kernel that stands in for that of the form, or null
   bool ranges_differ;
   float const* range_of_class;  ///< the longest, towards any class that is present and no giant
   /// Every particle looks at all giants, and not for them in the cells: see `choose_giants`.
@@ -122,6 +140,7 @@ struct Pairs : PairLookup {
     /// If it has one, all pairs share the inner2 of `uniform`.
     bool has_rule;
     CutoffRule<Real> rule;
+    LinkedTable<Real> linked;
 
     bool operator==(Fused const&) const = default;
   };

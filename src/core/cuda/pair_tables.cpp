@@ -16,13 +16,6 @@ std::vector<int> present_classes(std::span<double const> counts) {
   return present;
 }
 
-template <class Real> TwelveSixForce<Real> force_terms(TwelveSix const& potential) {
-  return {.sigma2 = static_cast<Real>(potential.sigma2),
-          .stiffness = static_cast<Real>(potential.stiffness()),
-          .inner2 = static_cast<Real>(potential.inner2),
-          .cutoff2 = static_cast<Real>(potential.cutoff2)};
-}
-
 }  // namespace
 
 void PairTables::update(Tracked<PairTable> const& table, Particles const& everyone,
@@ -51,8 +44,10 @@ void PairTables::update(Tracked<PairTable> const& table, Particles const& everyo
   view_.in_double = {};
   if (precision == Precision::mixed) {
     choose_form(present, view_.in_float, float_table_, stream);
+    view_.linked_step = linked_.update(matrix_, present, view_.in_float.linked);
   } else {
     choose_form(present, view_.in_double, double_table_, stream);
+    view_.linked_step = linked_.update(matrix_, present, view_.in_double.linked);
   }
   types_at_ = types;
 }

@@ -2,6 +2,7 @@
 
 #include "cuda/device_arena.hpp"
 #include "cuda/device_state.hpp"
+#include "cuda/linked_pairs.hpp"
 #include "engine/engine.hpp"
 #include "engine/pair_matrix.hpp"
 #include "gpu/buffer.hpp"
@@ -16,7 +17,7 @@ namespace doppio::cuda {
 /// The pair potentials on the device, in the simplest form that serves the types that are present.
 class PairTables {
  public:
-  explicit PairTables(gpu::Stream const& stream) : arena_(stream) {}
+  explicit PairTables(gpu::Context& context) : arena_(context.stream()), linked_(context) {}
 
   /// Does nothing unless the potentials, the types or the precision have changed.
   void update(Tracked<PairTable> const& table, Particles const& everyone, Precision precision,
@@ -49,6 +50,7 @@ class PairTables {
   Pairs view_{};
 
   DeviceArena arena_;
+  LinkedPairs linked_;
   gpu::Buffer<float> range_of_class_;
   gpu::Buffer<char> is_giant_;
   gpu::Buffer<Index> giants_;

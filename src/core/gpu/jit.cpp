@@ -4,6 +4,8 @@
 #include "gpu/cache_directory.hpp"
 
 #include <sched.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
 #include <atomic>
@@ -22,6 +24,10 @@ std::string identity_of(Library const& nvrtc) {
 std::string key_of(Program const& program, std::string const& compiler) {
   std::string key = concat(compiler, " sm_", program.capability);
   for (std::string const& option : program.options) key += concat(' ', option.size(), ':', option);
+  if (!program.caller.empty()) {
+    key += concat(" in ", program.kernel, ' ',
+                  XXH3_64bits(program.caller.data(), program.caller.size()));
+  }
   return concat(key, '\n', program.source);
 }
 

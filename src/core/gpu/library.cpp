@@ -49,7 +49,9 @@ std::vector<fs::path> installation_folders(std::string_view library) {
   dladdr(reinterpret_cast<void*>(&path_of), &own);
   fs::path const wheels = fs::path(own.dli_fname).parent_path().parent_path() / "nvidia";
   folders.push_back(wheels / concat("cu", traits_of(LibraryId::nvrtc).abi) / "lib");
-  folders.push_back(wheels / (library == "nvrtc" ? "cuda_nvrtc" : library) / "lib");
+  if (library == "nvrtc") library = "cuda_nvrtc";
+  if (library == "nvJitLink") library = "nvjitlink";
+  folders.push_back(wheels / library / "lib");
   return folders;
 }
 

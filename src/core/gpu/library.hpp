@@ -11,7 +11,8 @@ namespace doppio::gpu {
 class Library;
 class Stream;
 
-enum class LibraryId : std::uint8_t { cufft, cusparse, cublas, cusolver, nvrtc };
+enum class LibraryId : std::uint8_t { cufft, cusparse, cublas, cusolver, nvrtc, nvjitlink };
+/// Of those that a Context offers. The linker serves the JIT alone.
 inline constexpr std::array<std::string_view, 5> library_names{"cufft", "cusparse", "cublas",
                                                                "cusolver", "nvrtc"};
 
@@ -43,7 +44,10 @@ class Library {
   Library(Library const&) = delete;
   Library& operator=(Library const&) = delete;
 
-  std::string_view name() const { return library_names.at(static_cast<std::size_t>(id_)); }
+  std::string_view name() const {
+    return id_ == LibraryId::nvjitlink ? "nvJitLink"
+                                       : library_names.at(static_cast<std::size_t>(id_));
+  }
   bool is_loaded() const { return file_ != nullptr; }
   bool has_handle() const { return traits_of(id_).create != nullptr; }
 

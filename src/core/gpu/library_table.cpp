@@ -5,6 +5,7 @@
 #include <cufft.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 
 namespace doppio::gpu {
@@ -62,8 +63,15 @@ Version nvrtc_version(Library const& library) {
   return version;
 }
 
+Version linker_version(Library const& library) {
+  unsigned major = 0;
+  unsigned minor = 0;
+  DOPPIO_CALL(library, nvJitLinkVersion, &major, &minor);
+  return {static_cast<int>(major), static_cast<int>(minor), 0};
+}
+
 /// In the order of LibraryId.
-constexpr std::array<LibraryTraits, library_names.size()> table{{
+constexpr std::array<LibraryTraits, library_names.size() + 1> table{{
     {.abi = CUFFT_VER_MAJOR,
      .out_of_memory = CUFFT_ALLOC_FAILED,
      .version = DOPPIO_VERSION_FROM(cufftGetProperty)},
@@ -85,6 +93,7 @@ constexpr std::array<LibraryTraits, library_names.size()> table{{
      .out_of_memory = NVRTC_ERROR_OUT_OF_MEMORY,
      .version = nvrtc_version,
      .status_text = DOPPIO_STATUS_TEXT(nvrtcGetErrorString, nvrtcResult)},
+    {.abi = CUDART_VERSION / 1000, .out_of_memory = -1, .version = linker_version},
 }};
 
 }  // namespace

@@ -12,6 +12,10 @@ struct Program {
   std::string source;
   std::vector<std::string> options;
   int capability = 0;
+  /// If not empty, a fatbin with LTO code whose `kernel` calls functions of the source. They are
+  /// optimised as one.
+  std::string_view caller = {};
+  std::string kernel = {};
 };
 
 /// The bytes of a cubin, for `cudaLibraryLoadData`. It needs no driver, and threads may call it

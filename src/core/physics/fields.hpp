@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/vector.hpp"
 #include "physics/field_grid.hpp"
+#include "physics/potentials.hpp"
 
 #include <cmath>
 #include <variant>
@@ -138,10 +139,27 @@ struct ElectricPotential : FieldGrid<1> {
   }
 };
 
+struct ExpressionField : Expression {
+  char const* prepare() const { return flaw_of(program, constants, 4, 3); }
+
+  DOPPIO_RARE_FORMULA FieldValue operator()(FieldProbe const& probe) const {
+    Machine<double> machine;
+    for (int k = 0; k < 4; ++k) machine[k] = k < 3 ? probe.position[k] : probe.time;
+    machine.run(program, constants.data);
+    constexpr int force = Registers::force;
+    return {{machine[force], machine[force + 1], machine[force + 2]}, machine[Registers::energy]};
+  }
+
+  template <class Table> static void describe(Table& table) {
+    table.field("ExpressionField", "An energy that is a formula in x, y, z and t.");
+    describe_program(table);
+  }
+};
+
 template <template <class...> class List>
 using ExternalFields =
     List<Gravity, LinearElectricPotential, ElectricPlaneWave, HomogeneousFlowField, FlowField,
-         ForceField, PotentialField, ElectricPotential>;
+         ForceField, PotentialField, ElectricPotential, ExpressionField>;
 
 using ExternalField = ExternalFields<std::variant>;
 

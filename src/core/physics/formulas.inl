@@ -22,6 +22,7 @@ template <class Real> struct Angular {
   Real torque;  ///< -dU/dphi
 };
 
+#include "physics/expression.inl"
 #include "physics/pair/twelve_six.inl"
 #include "physics/power.inl"
 #include "physics/tabulation.inl"
@@ -32,6 +33,7 @@ template <class Real> struct Angular {
 #include "physics/pair/bmhtf.inl"
 #include "physics/pair/buckingham.inl"
 #include "physics/pair/dpd.inl"
+#include "physics/pair/expression.inl"
 #include "physics/pair/gaussian.inl"
 #include "physics/pair/gay_berne.inl"
 #include "physics/pair/generic_lennard_jones.inl"
@@ -48,10 +50,11 @@ template <class Real> struct Angular {
 template <template <class...> class List>
 using PairPotentials = List<LennardJones, Wca, GenericLennardJones, LennardJonesCos,
                             LennardJonesCos2, SmoothStep, Bmhtf, Morse, Buckingham, SoftSphere, Hat,
-                            Hertzian, Gaussian, TabulatedPair, GayBerne, Dpd>;
+                            Hertzian, Gaussian, TabulatedPair, ExpressionPair, GayBerne, Dpd>;
 
 // A bond potential has `range()`, which is not positive if it declares none, `holds(r)`, and
 // `operator()(r)` for where it holds.
+#include "physics/bonded/expression.inl"
 #include "physics/bonded/fene.inl"
 #include "physics/bonded/harmonic.inl"
 #include "physics/bonded/quartic.inl"
@@ -62,17 +65,19 @@ using PairPotentials = List<LennardJones, Wca, GenericLennardJones, LennardJones
 #include "physics/bonded/rigid.inl"
 #include "physics/bonded/thermalized.inl"
 template <template <class...> class List>
-using BondPotentials = List<FeneBond, HarmonicBond, VirtualBond, QuarticBond, TabulatedDistance,
-                            RigidBond, ThermalizedBond, BondedCoulomb, BondedCoulombSRBond>;
+using BondPotentials =
+    List<FeneBond, HarmonicBond, VirtualBond, QuarticBond, TabulatedDistance, RigidBond,
+         ThermalizedBond, BondedCoulomb, BondedCoulombSRBond, ExpressionBond>;
 
 // An angle potential has `operator()(phi)` for the inner angle, in [0, pi].
 #include "physics/bonded/angle_cosine.inl"
 #include "physics/bonded/angle_cossquare.inl"
 #include "physics/bonded/angle_harmonic.inl"
 template <template <class...> class List>
-using AnglePotentials = List<AngleCosine, AngleHarmonic, AngleCossquare, TabulatedAngle>;
+using AnglePotentials =
+    List<AngleCosine, AngleHarmonic, AngleCossquare, TabulatedAngle, ExpressionAngle>;
 
 // A dihedral potential has `operator()(phi)` for the dihedral angle, in [0, 2 pi].
 #include "physics/bonded/dihedral.inl"
 template <template <class...> class List>
-using DihedralPotentials = List<Dihedral, TabulatedDihedral>;
+using DihedralPotentials = List<Dihedral, TabulatedDihedral, ExpressionDihedral>;

@@ -3,6 +3,7 @@
 #include "base/bound.hpp"
 #include "base/portable.hpp"
 #include "physics/any_of.hpp"
+#include "physics/expression_steps.hpp"
 #include "physics/samples.hpp"
 
 #include <cmath>

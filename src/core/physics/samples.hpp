@@ -14,6 +14,9 @@ struct Samples {
   std::size_t size = 0;
 };
 
+/// A text that a formula only keeps, with a number for each byte.
+struct Letters : Samples {};
+
 /// Linear between the two or more samples, which lie at 0, 1, 2 and so on. Constant beyond them.
 template <class Real> DOPPIO_FORMULA Real interpolate(Samples const& samples, Real place) {
   auto const last = static_cast<int>(samples.size) - 1;

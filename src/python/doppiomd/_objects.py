@@ -175,9 +175,10 @@ Base = TypeVar("Base", bound=ScriptObject)
 def make_family(
     family: str, base: type[Base], private: Collection[str] = ()
 ) -> dict[str, type[Base]]:
-    """A subclass of `base`, in its module, for each class of `family`."""
+    """A subclass of `base`, in its module, for each class of `family` that has none yet."""
     namespace = {"__slots__": (), "__module__": base.__module__}
     return {
-        name: type(name, (base,), namespace, table=name, private=private)
+        name: _bridge.python_classes.get(name)
+        or type(name, (base,), namespace, table=name, private=private)
         for name in _bridge.class_names(family)
     }

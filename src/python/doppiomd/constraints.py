@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
+from doppiomd._expressions import ENGINE_NAMES, FixedFormula
 from doppiomd._objects import ScriptObject, SystemMember, WritableObject, reject_write
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
@@ -16,6 +17,7 @@ __all__ = [
     "Constraints",
     "ElectricPlaneWave",
     "ElectricPotential",
+    "ExpressionField",
     "FlowField",
     "ForceField",
     "Gravity",
@@ -94,6 +96,16 @@ class ElectricPlaneWave(Constraint, table="ElectricPlaneWave"):
 
 class HomogeneousFlowField(Constraint, table="HomogeneousFlowField"):
     __slots__ = ()
+
+
+class ExpressionField(
+    FixedFormula, Constraint, table="ExpressionField", private=["__init__", *ENGINE_NAMES]
+):
+    """Each particle has the `energy` of a formula in its folded x, y, z and the time t."""
+
+    __slots__ = ()
+    _variables = "x", "y", "z", "t"
+    _dimensions = 3
 
 
 class _GridField(Constraint):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
 from doppiomd._objects import (
     ScriptObject,
     SystemMember,
@@ -41,6 +42,51 @@ class Placeholder(BondedInteraction, table="Placeholder"):
     def bond_id(self) -> int:
         """The place in `bonded_inter` to which its potential is to be assigned."""
         return int(self._bond_id)
+
+
+class ExpressionInteraction(
+    Formula, NonBondedInteraction, table="ExpressionInteraction", private=ENGINE_NAMES
+):
+    """A pair potential that is a formula in r."""
+
+    __slots__ = ()
+    _variables = ("r",)
+
+    def set_params(self, energy: str | None = None, **parameters: float) -> None:
+        """Takes the formula, `cutoff`, and a number for each name in it.
+
+        Without a formula it changes only the numbers that it is given.
+        """
+        if energy is None:
+            parameters = self.get_params() | parameters
+        given: object = parameters.pop("energy", energy)
+        self._set_params(**self._translated(given, parameters))
+
+
+_FIXED = ("__init__", *ENGINE_NAMES)
+
+
+class ExpressionBond(FixedFormula, BondedInteraction, table="ExpressionBond", private=_FIXED):
+    """A bond whose `energy` is a formula in r. It breaks beyond `cutoff`, if that is given."""
+
+    __slots__ = ()
+    _variables = ("r",)
+
+
+class ExpressionAngle(FixedFormula, BondedInteraction, table="ExpressionAngle", private=_FIXED):
+    """An angle whose `energy` is a formula in theta, which is pi for a straight chain."""
+
+    __slots__ = ()
+    _variables = ("theta",)
+
+
+class ExpressionDihedral(
+    FixedFormula, BondedInteraction, table="ExpressionDihedral", private=_FIXED
+):
+    """A dihedral whose `energy` is a formula in phi, which runs from 0 for cis to 2 pi."""
+
+    __slots__ = ()
+    _variables = ("phi",)
 
 
 _PAIR_CLASSES = make_family("pair", NonBondedInteraction)

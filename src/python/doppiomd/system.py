@@ -202,8 +202,8 @@ class System(ScriptObject, table="System"):
 def load(path: str | os.PathLike[str]) -> System:
     """The System that `System.save` wrote, with what was kept beside it in its `extra`."""
     Path(path).stat()  # for FileNotFoundError, by which a script tells a first start
-    system: System
-    system, extra = checkpoints.load(os.fspath(path))
+    loaded: tuple[System, Any] = checkpoints.load(os.fspath(path))
+    system, extra = loaded
     decoded = _extras.decode(extra, system)
     if decoded is not None:  # a program in C may have given any value
         system.extra.update(decoded if isinstance(decoded, dict) else {"value": decoded})

@@ -39,6 +39,20 @@ template <> struct Member<Samples> {
   static Samples take(Field const& /*field*/, Value& value) { return samples_of(value); }
 };
 
+template <> struct Member<Letters> {
+  static void declare(Field& field) { Codec<std::string>::declare(field); }
+  static Value encode(Letters const& letters) {
+    std::vector<unsigned char> const bytes(letters.data, letters.data + letters.size);
+    return std::string(bytes.begin(), bytes.end());
+  }
+  static Letters take(Field const& /*field*/, Value& value) {
+    auto const& text = value.as<std::string>();
+    std::vector<unsigned char> const bytes(text.begin(), text.end());
+    value = Array::copy_of<double>(bytes, {bytes.size()});
+    return {samples_of(value)};
+  }
+};
+
 template <int width> struct Member<GridSamples<width>> {
   static void declare(Field& /*field*/) {}
   static Value encode(GridSamples<width> const& grid) {

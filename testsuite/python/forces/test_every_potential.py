@@ -7,8 +7,8 @@ from doppiomd import interactions
 from support.catalogue import BONDED, PAIRS
 from support.systems import liquid, molecules
 
-# Rigid, thermalized and virtual bonds, like DPD, have no energy.
-WITHOUT_ENERGY = {"dpd", "RigidBond", "ThermalizedBond", "Virtual"}
+# Placeholders and rigid, thermalized and virtual bonds, like DPD, have no energy.
+WITHOUT_ENERGY = {"dpd", "Placeholder", "RigidBond", "ThermalizedBond", "Virtual"}
 # These need charges or a solver, and have reference cases.
 CHARGED = {"BondedCoulomb", "BondedCoulombSRBond"}
 

@@ -46,6 +46,7 @@ PAIRS = {
     "hertzian": {"eps": 20.0, "sig": 1.8},
     "gaussian": {"eps": 5.0, "sig": 0.8, "cutoff": GAP},
     "tabulated": {"min": 0.5, "max": GAP, **table(lambda r: r**-3, lambda r: 3 * r**-4, 0.5, GAP)},
+    "expression": {"energy": "A * exp(-r / l) / r", "cutoff": GAP, "A": 9.0, "l": 0.8},
     "gay_berne": {"eps": 1.0, "sig": 0.8, "cut": GAP, "k1": 1.5, "k2": 2.0, "mu": 2.0, "nu": 1.0},
 }
 BONDED = {
@@ -56,6 +57,9 @@ BONDED = {
         1,
         {"min": 0.5, "max": 2.0, **table(np.exp, lambda r: -np.exp(r), 0.5, 2.0)},
     ),
+    "ExpressionBond": (1, {"energy": "D * (1 - exp(0.8 - r))**2", "D": 30.0, "cutoff": 3.0}),
+    "ExpressionAngle": (2, {"energy": "k * cosh(theta - 2)", "k": 9.0}),
+    "ExpressionDihedral": (3, {"energy": "4 * cos(phi)**3 + sin(n * phi)", "n": 2}),
     "AngleHarmonic": (2, {"bend": 9.0, "phi0": 2.0}),
     "AngleCosine": (2, {"bend": 9.0, "phi0": 2.0}),
     "AngleCossquare": (2, {"bend": 9.0, "phi0": 2.0}),

@@ -116,6 +116,7 @@ def add_constraints(system, rng):
         constraints.LinearElectricPotential(E=[1, 2, 3], phi0=0.5),
         constraints.ElectricPlaneWave(E0=[1, 0, 0], k=[0, 1, 0], omega=2.0, phi=0.3),
         constraints.HomogeneousFlowField(u=[1, 2, 3], gamma=0.5),
+        constraints.ExpressionField("a * sin(x - t) * y", a=2.0),
         constraints.FlowField(**grid(3), gamma=0.5),
         constraints.ElectricPotential(**grid(1)),
         constraints.ForceField(**grid(3), **scales),

@@ -29,7 +29,13 @@ template <class Kind> Kind table(double min, double max, std::array<double, 3> c
   return {{.min = min, .max = max, .energy = {falling.data(), 3}, .force = {force.data(), 3}}};
 }
 
+// U = x^3 with the force -3 x^2, by the numbers of the operations, which must never change.
+constexpr std::array<double, 12> cube_steps{5, 8, 0, 0, 2, 5, 8, 0, 3, 4, 0, 1};
+constexpr std::array<double, 2> cube_constants{-3, 3};
+constexpr Expression cube{{cube_steps.data(), 12}, {cube_constants.data(), 2}};
+
 std::vector<Row<PairPotential>> const pair_rows{
+    {ExpressionPair{cube, 3}, 0.1, 2.9, 2, 8},
     {LennardJones{.epsilon = 2, .sigma = 1, .cutoff = 2.5}, 0.8, 2.4, std::pow(2, 1. / 6), -2},
     {LennardJones{.epsilon = 2, .sigma = 0.5, .cutoff = 2, .shift = 0.1, .offset = 1, .min = 0.3},
      1.4, 2.9, 1.5, 0.8},
@@ -66,6 +72,7 @@ std::vector<Row<BondPotential>> const bond_rows{
     {HarmonicBond{.k = 10, .r_0 = 1}, 0.1, 5, 4.5, 61.25},
     {QuarticBond{.k0 = 3, .k1 = 2, .r = 1}, 0.1, 5, 3, 14},
     {table<TabulatedDistance>(1, 3, threes), 1.1, 2.9, 1.5, 5.5},
+    {ExpressionBond{cube}, 0.1, 3, 2, 8},
     {VirtualBond{}, 0.1, 5, 1, 0},
     {RigidBond{.r = 2}, 0.1, 5, 1, 0},
     {ThermalizedBond{}, 0.1, 5, 1, 0},
@@ -78,6 +85,7 @@ std::vector<Row<AnglePotential>> const angle_rows{
     {AngleCosine{.bend = 4, .phi0 = pi}, 0, pi, 2 * pi / 3, 2},
     {AngleHarmonic{.bend = 4, .phi0 = 2}, 0, pi, 0.5, 4.5},
     {AngleCossquare{.bend = 4, .phi0 = pi}, 0, pi, pi / 3, 4.5},
+    {ExpressionAngle{{cube}}, 0, pi, 2, 8},
     {table<TabulatedAngle>(0, 0, angle_slopes), 0.1, 3, pi / 4, 5.5},
 };
 
@@ -85,6 +93,7 @@ std::vector<Row<AnglePotential>> const angle_rows{
 constexpr std::array dihedral_slopes{3 / pi, 3 / pi, 3 / pi};
 std::vector<Row<DihedralPotential>> const dihedral_rows{
     {Dihedral{.bend = 2, .mult = 3, .phase = pi / 2}, 0, 2 * pi, pi / 2, 4},
+    {ExpressionDihedral{{cube}}, 0, pi, 2, 8},
     {table<TabulatedDihedral>(0, 0, dihedral_slopes), pi / 2 - 1e-4, pi / 2 + 1e-4, pi, 4},
 };
 

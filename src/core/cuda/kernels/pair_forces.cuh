@@ -80,6 +80,27 @@ __device__ __forceinline__ void for_each_force_of(Formula const formula, Row con
   });
 }
 
+// The form `linked` gets these from `linked_source`.
+extern "C" {
+__device__ bool pairs_are_alike();
+__device__ bool has_twelve_six();
+__device__ bool has_unlinked_pairs();
+__device__ float force_in_float(float const* row, float r, float per_r);
+__device__ double force_in_double(double const* row, double r, double per_r);
+}
+
+template <class Real> __device__ __forceinline__ Real linked_factor(Real const* row, Real r2) {
+  Real const per_r = rsqrt(r2);
+  Real const r = r2 > 0 ? r2 * per_r : 0;
+  Real force;
+  if constexpr (std::is_same_v<Real, float>) {
+    force = force_in_float(row, r, per_r);
+  } else {
+    force = force_in_double(row, r, per_r);
+  }
+  return force == 0 ? 0 : force * per_r;
+}
+
 /// Calls `visit(force over r, separation)` for the radial potentials that act on a particle.
 template <class Real, PairForm form, class View, class Visit>
 __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row const& row,
@@ -93,7 +114,30 @@ __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row cons
     bool const acts = (j != row.own()) & (r2 < terms.cutoff2) & (r2 > terms.inner2);
     if (acts) visit(factor, separation);
   };
-  if constexpr (form == PairForm::one_class) {
+  [[maybe_unused]] auto const in_general = [&](int k, Vec3<Real> const& separation, Index j) {
+    PairEntry const entry = pairs.entries[k];
+    Real const r = sqrt(norm2(separation));
+    if (j != row.own() && r < Real(entry.range))
+      visit(force_over_r(evaluate(pairs, entry, r), r), separation);
+  };
+
+  if constexpr (form == PairForm::linked) {
+    LinkedTable<Real> const& linked = all.linked;
+    row.for_each_neighbor(view, [&](Neighbor<Real> const& other, Index j) {
+      int const k = first_entry + other.type_class;
+      auto const& rest = pairs_are_alike() ? linked.common_rest : linked.rests[k];
+      if (has_unlinked_pairs() && rest.cutoff2 < 0) {
+        in_general(k, other.separation, j);
+        return;
+      }
+      if (has_twelve_six()) twelve_six(rest, other.separation, j);
+      Real const* const numbers =
+          pairs_are_alike() ? linked.common_row : linked.rows + k * linked.width;
+      Real const r2 = norm2(other.separation);
+      Real const factor = linked_factor(numbers, r2);
+      if ((j != row.own()) & (r2 < numbers[0])) visit(factor, other.separation);
+    });
+  } else if constexpr (form == PairForm::one_class) {
     pairs.for_each(pairs.entries[first_entry + view.type_class()],
                    [&]<class Formula>(Formula const& formula) {
                      if constexpr (is_radial<Formula>)
@@ -110,10 +154,7 @@ __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row cons
                  (all.table != nullptr && all.table[k].cutoff2 >= 0)) {
         twelve_six(all.table[k], other.separation, j);
       } else {
-        PairEntry const entry = pairs.entries[k];
-        Real const r = sqrt(norm2(other.separation));
-        if (j != row.own() && r < Real(entry.range))
-          visit(force_over_r(evaluate(pairs, entry, r), r), other.separation);
+        in_general(k, other.separation, j);
       }
     });
   }

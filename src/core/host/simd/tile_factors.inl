@@ -13,13 +13,22 @@ template <class Real> struct Distances {
   std::size_t size = 0;  ///< a multiple of `width`
 };
 
+template <class Formula, class Wide>
+HWY_INLINE Wide force_of(Formula const& formula, Wide const& r) {
+  if constexpr (requires { formula.force(r); }) {
+    return formula.force(r);
+  } else {
+    return formula(r).force;
+  }
+}
+
 /// Root and division are in here, where they overlap with the formula's other work.
 template <class Real, class Formula>
 HWY_NOINLINE void add_factors(Formula const formula, Real unit, Distances<Real>& distances) {
   using Wide = typename Distances<Real>::Wide;
   for (std::size_t k = 0, end = distances.size; k < end; k += Distances<Real>::width) {
     Wide const r = sqrt(Wide::load_from(&distances.r2[k])) * Wide(unit);
-    Wide const force = select(r < Wide(formula.range()), formula(r).force, Wide(0));
+    Wide const force = select(r < Wide(formula.range()), force_of(formula, r), Wide(0));
     Wide const factor = select(force == Wide(0), force, force / r);
     (Wide::load_from(&distances.factor[k]) + factor).store_to(&distances.factor[k]);
   }

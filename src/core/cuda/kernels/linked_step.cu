@@ -1,0 +1,18 @@
+// The step for pair expressions. The build stops at LTO code, which LinkedPairs joins with the
+// expressions at run time.
+
+#include "cuda/kernels/step.cuh"
+
+namespace doppio::cuda {
+
+extern "C" __global__ __launch_bounds__(most_threads<float>, 1) void step_in_float(
+    __grid_constant__ DeviceState const state, When when, Ending ending, Share share) {
+  step_all<float, PairForm::linked, false>(state, when, ending, share);
+}
+
+extern "C" __global__ __launch_bounds__(most_threads<double>, 1) void step_in_double(
+    __grid_constant__ DeviceState const state, When when, Ending ending, Share share) {
+  step_all<double, PairForm::linked, true>(state, when, ending, share);
+}
+
+}  // namespace doppio::cuda
