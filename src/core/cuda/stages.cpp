@@ -107,7 +107,7 @@ void CudaEngine::meet_rigid_bonds(RigidStage stage) {
     launch_rigid_survey(launcher_, device_, bodies_, stage, is_last);
     auto sums = body_tables_.sums().fetch(slot::survey, 4, device_.size);
     ranks_.sum(sums);
-    return Survey{sums[0], sums[1], sums[2], sums[3]};
+    return RigidSums{sums[0], sums[1], sums[2], sums[3]};
   };
   body_tables_.clear_courses();
   relax_rigid_bonds(survey, [&](double memory, double stride) {

@@ -93,7 +93,7 @@ DOPPIO_FORMULA double sluggishness(Body const& body, Laws const& laws) {
 
 /// The sums of a sweep. `wish` is the sum of a particle's Corrections, and `course` what it has
 /// followed in the sweep before.
-struct Survey {
+struct RigidSums {
   double unmet = 0, size = 0, wish2 = 0, wish_course = 0;
 
   DOPPIO_FORMULA void add(Correction const& correction) {
@@ -168,7 +168,7 @@ template <class Look, class Correct> void relax_rigid_bonds(Look survey, Correct
   double last_size = HUGE_VAL;
   double course2 = 0;
   for (int sweep = 0; sweep <= limits::rigid_sweeps; ++sweep) {
-    Survey const sums = survey(sweep == limits::rigid_sweeps);
+    RigidSums const sums = survey(sweep == limits::rigid_sweeps);
     if (sums.unmet == 0 || sweep == limits::rigid_sweeps) return;
     bool const is_lost = sums.size > tolerated_growth * least_size;
     bool const restarts = is_lost || sweep % sweeps_between_restarts == 0 || last_size == 0;

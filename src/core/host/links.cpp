@@ -36,7 +36,7 @@ void Links::meet_rigid_bonds(RigidStage stage, Laws const& laws, FaultLog& fault
   auto const survey = [&](bool is_last) {
     share(column::position, column::velocity);
     wishes_.assign(state_.particles.size(), {});
-    Survey own_sums;
+    RigidSums own_sums;
     for_each_end<RigidBond>(
         [&](RigidBond const& bond, BondedEntry const& entry, Body const& own, Body const& other) {
           Correction const correction = rigid_correction(bond, stage, own, other, laws);
@@ -52,7 +52,7 @@ void Links::meet_rigid_bonds(RigidStage stage, Laws const& laws, FaultLog& fault
       own_sums.add(bodies[i], laws, wishes_[i], courses_[i]);
     std::array sums{own_sums.unmet, own_sums.size, own_sums.wish2, own_sums.wish_course};
     ranks_.sum(sums);
-    return Survey{sums[0], sums[1], sums[2], sums[3]};
+    return RigidSums{sums[0], sums[1], sums[2], sums[3]};
   };
   relax_rigid_bonds(survey, [&](double memory, double stride) {
     edit_bodies(state_.particles, [&](Body& body) {

@@ -21,7 +21,7 @@ inline constexpr int bond_virial = 2;
 inline constexpr int ellipsoid_virial = 3;
 inline constexpr int site_virial = 4;
 inline constexpr int virials = 4;
-inline constexpr int survey = 5;  ///< four, as in a Survey
+inline constexpr int survey = 5;  ///< four, as in RigidSums
 /// Force and mass of each fixed centre; after them, force and normal force of each surface.
 inline constexpr int first_centre = 9;
 }  // namespace slot

@@ -37,7 +37,7 @@ __global__ void survey(__grid_constant__ DeviceState const state,
                        __grid_constant__ BodyState const bodies, RigidStage stage, bool is_last) {
   BodyThread const thread(state, bodies);
   if (thread.is_halted) return;
-  Survey sums;
+  RigidSums sums;
   if (thread.is_owned) {
     Body const own = thread.own();
     Vec3d wish;
