@@ -46,8 +46,9 @@ PAIRS = {
     "hertzian": {"eps": 20.0, "sig": 1.8},
     "gaussian": {"eps": 5.0, "sig": 0.8, "cutoff": GAP},
     "tabulated": {"min": 0.5, "max": GAP, **table(lambda r: r**-3, lambda r: 3 * r**-4, 0.5, GAP)},
-    "expression": {"energy": "A * exp(-r / l) / r", "cutoff": GAP, "A": 9.0, "l": 0.8},
     "gay_berne": {"eps": 1.0, "sig": 0.8, "cut": GAP, "k1": 1.5, "k2": 2.0, "mu": 2.0, "nu": 1.0},
+    # New rows go last: the listings of the stored files number those above.
+    "expression": {"energy": "A * exp(-r / l) / r", "cutoff": GAP, "A": 9.0, "l": 0.8},
 }
 BONDED = {
     "FeneBond": (1, {"k": 30.0, "d_r_max": 1.5, "r_0": 0.1}),

@@ -25,6 +25,7 @@ from support import electrolyte
 from support.catalogue import BONDED, PAIRS, random_parameters
 
 BOX = [9.0, 10.0, 11.0]
+PAIRS_IN_VERSION_1 = 15
 OTHER_BONDS = {
     "RigidBond": {"r": 1.2, "ptol": 1e-5, "vtol": 1e-6},
     "ThermalizedBond": {
@@ -278,8 +279,10 @@ def members_of(thing):
     elif isinstance(thing, doppiomd.particle_data.ParticleList):
         members |= {name: getattr(thing.all(), name) for name in sorted(calls.PROPERTIES)}
     elif isinstance(thing, interactions.NonBondedInteractions):
-        pairs = [thing[k % 3, k] for k in range(len(PAIRS))] + [thing[7, 7]]
-        members["pairs"] = [getattr(pair, name) for pair in pairs for name in [*PAIRS, "dpd"]]
+        numbered = list(PAIRS)[:PAIRS_IN_VERSION_1]
+        pairs = [thing[k % 3, k] for k in range(len(numbered))] + [thing[7, 7]]
+        members["pairs"] = [getattr(pair, name) for pair in pairs for name in [*numbered, "dpd"]]
+        members |= {name: getattr(thing[k % 3, k], name) for k, name in enumerate(PAIRS)}
     elif isinstance(thing, interactions.BondedInteractions):
         members |= {bond_id: thing[bond_id] for bond_id in thing._ids().tolist()}
     elif isinstance(thing, accumulators.Accumulator):
