@@ -110,25 +110,23 @@ def encode(value: Any, name: str) -> Any:
     return {_TAG: tag, "value": encode(simpler, name)}
 
 
-def decode(value: Any, system: ScriptObject) -> Any:
-    if isinstance(value, ScriptObject):
-        value._rejoin(system)
+def decode(value: Any) -> Any:
     if isinstance(value, list):
-        return [decode(item, system) for item in value]
+        return [decode(item) for item in value]
     if not isinstance(value, dict):
         return value
     if _TAG in value:
-        return _DECODERS[value[_TAG]](decode(value["value"], system))
-    return {key: decode(item, system) for key, item in value.items()}
+        return _DECODERS[value[_TAG]](decode(value["value"]))
+    return {key: decode(item) for key, item in value.items()}
 
 
-def rejoin(unpickled: object, system: ScriptObject) -> None:
-    """Tells the script objects in lists, tuples and dicts of a System from the same pickle."""
-    waiting, seen = [unpickled], set()
+def rejoin(loaded: object, system: ScriptObject) -> None:
+    """Tells the script objects in lists, tuples and dicts of a System from the same file."""
+    waiting, seen = [loaded], set()
     while waiting:
         value = waiting.pop()
         if isinstance(value, ScriptObject):
             value._rejoin(system)
         elif isinstance(value, list | tuple | dict) and id(value) not in seen:
             seen.add(id(value))
-            waiting.extend(value.values() if isinstance(value, dict) else value)
+            waiting.extend([*value, *value.values()] if isinstance(value, dict) else value)

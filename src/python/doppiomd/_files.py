@@ -30,3 +30,8 @@ def replacing(target: AnyPath) -> Iterator[Path]:
         _sync(final.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def destination(path: Path, append: bool) -> contextlib.AbstractContextManager[Path]:
+    """Gives the path to write to: the file itself to append, else one that will replace it."""
+    return contextlib.nullcontext(path) if append else replacing(path)

@@ -1,7 +1,7 @@
 """Python classes made from the tables of the object layer."""
 
-from collections.abc import Callable, Collection
-from typing import Any, ClassVar, NoReturn, TypeVar
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
@@ -155,6 +155,25 @@ class SystemMember(ScriptObject):
         system = self._system
         name = next(name for name in system._members if type(getattr(system, name)) is type(self))
         return getattr, (system, name)
+
+
+Member = TypeVar("Member")
+
+
+class MemberList(Generic[Member], SystemMember):
+    """One that reads like the list which its method `members` returns."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._members())
+
+    def __iter__(self) -> Iterator[Member]:
+        yield from self._members()
+
+    def __getitem__(self, index: int) -> Member:
+        member: Member = self._members()[index]
+        return member
 
 
 class WritableObject(ScriptObject):

@@ -1,11 +1,10 @@
 """Collect the samples of observables, by hand or within a run."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._objects import MemberList, ScriptObject
 from doppiomd._quaternions import Floats
 from doppiomd.observables import Observable
 
@@ -105,7 +104,7 @@ class ContactTimes(Accumulator, table="ContactTimes", private=["__init__"]):
 
 
 class AutoUpdateAccumulators(
-    SystemMember, table="AutoUpdateAccumulators", private=["members", "update"]
+    MemberList[Accumulator], table="AutoUpdateAccumulators", private=["members", "update"]
 ):
     __slots__ = ()
 
@@ -121,13 +120,3 @@ class AutoUpdateAccumulators(
         self._add(accumulator)
         if moves:
             accumulator._observable._bind(system)
-
-    def __len__(self) -> int:
-        return len(self._members())
-
-    def __iter__(self) -> Iterator[Accumulator]:
-        yield from self._members()
-
-    def __getitem__(self, index: int) -> Accumulator:
-        member: Accumulator = self._members()[index]
-        return member

@@ -1,6 +1,6 @@
 """Walls and external fields: `system.constraints`, and what it holds."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
-from doppiomd._objects import ScriptObject, SystemMember, WritableObject, reject_write
+from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
 
@@ -35,7 +35,7 @@ class Constraint(ScriptObject):
 
 
 class Constraints(
-    SystemMember,
+    MemberList[Constraint],
     table="Constraints",
     private=["members", "total_force", "total_normal_force", "min_dist"],
 ):
@@ -49,16 +49,6 @@ class Constraints(
             raise ArgumentError("add() takes a constraint or keywords, not both")
         self._add(constraint)
         return constraint
-
-    def __len__(self) -> int:
-        return len(self._members())
-
-    def __iter__(self) -> Iterator[Constraint]:
-        yield from self._members()
-
-    def __getitem__(self, index: int) -> Constraint:
-        member: Constraint = self._members()[index]
-        return member
 
 
 class ShapeBasedConstraint(Constraint, WritableObject, table="ShapeBasedConstraint"):

@@ -15,29 +15,13 @@ __all__ = ["linear_polymer_positions", "setup_diamond_polymer"]
 
 # In quarters of the edge.
 _NODES = np.array(
-    [list(map(int, node)) for node in ["000", "111", "220", "022", "202", "331", "133", "313"]]
+    [[0, 0, 0], [1, 1, 1], [2, 2, 0], [0, 2, 2], [2, 0, 2], [3, 3, 1], [1, 3, 3], [3, 1, 3]]
 )
-_STRANDS = np.array(
+# The nodes at the starts of the chains, and those at their ends.
+_STRANDS = np.column_stack(
     [
-        list(map(int, ends))
-        for ends in [
-            "01",
-            "12",
-            "13",
-            "14",
-            "25",
-            "36",
-            "47",
-            "50",
-            "53",
-            "54",
-            "60",
-            "62",
-            "64",
-            "70",
-            "72",
-            "73",
-        ]
+        [0, 1, 1, 1, 2, 3, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7],
+        [1, 2, 3, 4, 5, 6, 7, 0, 3, 4, 0, 2, 4, 0, 2, 3],
     ]
 )
 

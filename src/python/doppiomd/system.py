@@ -11,6 +11,7 @@ import numpy.typing as npt
 
 from doppiomd import _extras, _live_systems, _quaternions
 from doppiomd._errors import ArgumentError
+from doppiomd._files import AnyPath
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
 from doppiomd.accumulators import AutoUpdateAccumulators
@@ -123,7 +124,7 @@ class System(ScriptObject, table="System"):
         super().__setstate__(state)
         _live_systems.enrol(self)
 
-    def save(self, path: str | os.PathLike[str], extra: Mapping[str, Any] | None = None) -> None:
+    def save(self, path: AnyPath, extra: Mapping[str, Any] | None = None) -> None:
         """Writes a checkpoint, from which `doppiomd.load` goes on exactly.
 
         `extra`, by default `self.extra`, is kept with it: arrays, numbers, text, NumPy generators,
@@ -199,12 +200,12 @@ class System(ScriptObject, table="System"):
         return {name: value for name, value in self.get_params().items() if name != "context"}
 
 
-def load(path: str | os.PathLike[str]) -> System:
+def load(path: AnyPath) -> System:
     """The System that `System.save` wrote, with what was kept beside it in its `extra`."""
     Path(path).stat()  # for FileNotFoundError, by which a script tells a first start
     loaded: tuple[System, Any] = checkpoints.load(os.fspath(path))
     system, extra = loaded
-    decoded = _extras.decode(extra, system)
+    decoded = _extras.decode(extra)
     if decoded is not None:  # a program in C may have given any value
         system.extra.update(decoded if isinstance(decoded, dict) else {"value": decoded})
     _live_systems.enrol(system)

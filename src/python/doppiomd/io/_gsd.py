@@ -137,6 +137,5 @@ def _frame_of(system: System) -> Any:
 
 def write(system: System, path: Path, append: bool) -> None:
     frame = _frame_of(system)
-    target = contextlib.nullcontext(path) if append else _files.replacing(path)
-    with target as place, _hoomd().open(place, "a") as trajectory:
+    with _files.destination(path, append) as place, _hoomd().open(place, "a") as trajectory:
         trajectory.append(frame)

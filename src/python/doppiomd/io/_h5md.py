@@ -168,6 +168,5 @@ def scan(path: Path) -> Iterator[Parsers]:
 
 
 def write(system: System, path: Path, append: bool) -> None:
-    target = contextlib.nullcontext(path) if append else _files.replacing(path)
-    with target as place, H5md(place, system=system) as writer:
+    with _files.destination(path, append) as place, H5md(place, system=system) as writer:
         writer.write()

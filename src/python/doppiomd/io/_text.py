@@ -58,8 +58,10 @@ def _ends_within_a_line(path: Path) -> bool:
 @contextlib.contextmanager
 def writing(path: Path, append: bool) -> Iterator[IO[str]]:
     needs_newline = append and _ends_within_a_line(path)
-    target = contextlib.nullcontext(path) if append else _files.replacing(path)
-    with target as place, _open(place, path, "at" if append else "wt") as file:
+    with (
+        _files.destination(path, append) as place,
+        _open(place, path, "at" if append else "wt") as file,
+    ):
         if needs_newline:
             file.write("\n")
         yield file
