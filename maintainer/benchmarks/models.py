@@ -98,6 +98,31 @@ def with_piston(system: doppiomd.System) -> None:
     system.integrator.set_isotropic_npt(ext_pressure=1.0, piston=1e60)
 
 
+def polydisperse(system: doppiomd.System) -> None:
+    system.particle_parameters.add("d")
+    system.part.all().parameters["d"] = np.random.default_rng(1).uniform(0.9, 1.1, len(system.part))
+    energy = "4 * (((d1 + d2) / (2 * r))**12 - ((d1 + d2) / (2 * r))**6)"
+    system.non_bonded_inter[0, 0].expression.set_params(energy=energy, cutoff=CUTOFF)
+
+
+def with_faces(system: doppiomd.System) -> None:
+    potential("lennard_jones", system)
+    system.boundaries["z"] = doppiomd.boundaries.FreeSlip()
+
+
+def with_flux(system: doppiomd.System) -> None:
+    potential("lennard_jones", system)
+    system.species.add("A", types=[0], initial=1.0)
+    system.fluxes.add(doppiomd.fluxes.Fick("A", (0, 0), k=1.0, cutoff=1.5))
+
+
+def with_callback(system: doppiomd.System) -> None:
+    """One that does nothing, with the arrays where the particles are."""
+    potential("lennard_jones", system)
+    arrays: Any = "cupy" if system.offload.engine.on_device else "numpy"
+    system.callbacks.add("idle", lambda frame: None, arrays)
+
+
 # Each with the model that it is compared to.
 MODELS: dict[str, tuple[Model, str]] = {
     **{name: (partial(potential, name), "lennard_jones") for name in POTENTIALS},
@@ -106,6 +131,10 @@ MODELS: dict[str, tuple[Model, str]] = {
     "wca": (solvent, "wca"),
     "colloids": (colloids, "wca"),
     "wall": (with_wall, "lennard_jones"),
+    "polydisperse": (polydisperse, "lennard_jones"),
+    "faces": (with_faces, "lennard_jones"),
+    "flux": (with_flux, "lennard_jones"),
+    "callback": (with_callback, "lennard_jones"),
     "rotation": (with_rotation, "lennard_jones"),
     "shear": (with_shear, "lennard_jones"),
     "npt": (with_piston, "lennard_jones"),

@@ -8,6 +8,7 @@ add_library(
   object/value.cpp
   object/warnings.cpp
   # Carries calls to the ranks.
+  dispatch/callback_hook.cpp
   dispatch/channel.cpp
   dispatch/dispatcher.cpp
   dispatch/launcher.cpp
@@ -27,7 +28,9 @@ add_library(
   classes/analyze_structure.cpp
   classes/bond_registry.cpp
   classes/bonded_interactions.cpp
+  classes/boundaries.cpp
   classes/build.cpp
+  classes/callbacks.cpp
   classes/cell_system.cpp
   classes/checkpoints.cpp
   classes/clusters.cpp
@@ -39,6 +42,7 @@ add_library(
   classes/h5md.cpp
   classes/hdf5_reader.cpp
   classes/integrate.cpp
+  classes/lease.cpp
   classes/lees_edwards.cpp
   classes/live_objects.cpp
   classes/observables.cpp
@@ -50,6 +54,7 @@ add_library(
   classes/particle_list.cpp
   classes/particle_state.cpp
   classes/polymer.cpp
+  classes/properties.cpp
   classes/reaction_methods.cpp
   classes/registry.cpp
   classes/shapes.cpp
@@ -60,6 +65,7 @@ add_library(
   classes/thermostat.cpp
   classes/topology.cpp
   classes/trajectory_frame.cpp
+  classes/transport.cpp
   classes/trials.cpp)
 target_include_directories(doppio_script_interface PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(doppio_script_interface PUBLIC doppio_core)

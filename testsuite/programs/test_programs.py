@@ -52,6 +52,19 @@ def test_a_double_well_fills_as_boltzmann_says():
     assert found == pytest.approx(theory, rel=0.08)
 
 
+def test_a_channel_has_the_flows_of_couette_and_poiseuille():
+    table = np.array(rows_printed_by("doc/samples/channel_flow.py")[1:], float)
+    _, couette, line, poiseuille, parabola = table.T
+    assert couette == pytest.approx(line, abs=0.1)
+    assert poiseuille == pytest.approx(parabola, abs=0.04 * parabola.max())
+    assert parabola.max() > 3 * parabola[0] > 0
+
+
+def test_a_gradient_has_the_length_of_diffusion_and_decay():
+    found, theory = (float(row[-1]) for row in rows_printed_by("doc/samples/morphogen_gradient.py"))
+    assert found == pytest.approx(theory, rel=0.03)
+
+
 def test_trials_are_timed_beside_a_step():
     options = ["--particles", "160", "--seconds", "0.002"]
     rows = rows_printed_by("maintainer/benchmarks/trials.py", *options)[1:]

@@ -38,8 +38,7 @@ void add_constraints(State const& state, Measurement& own, FaultLog& faults) {
         faults.report(
             {.kind = FaultKind::inside_surface, .particle = body.id(), .bond = surface.place});
       if (contact.energy == 0) continue;
-      auto const term = own.pair_term(around.pairs.class_of(body.type()),
-                                      around.pairs.class_of(surface.type), molecule_of(body) == 0);
+      auto const term = own.term_of_types(body.type(), surface.type, molecule_of(body) == 0);
       own[term][0] += contact.energy;
     }
   }
@@ -54,8 +53,7 @@ void add_ellipsoids(State const& state, Communicator const& ranks, Measurement& 
         if (formula == nullptr || is_excluded) return;
         auto const value = oriented_pair(*formula, separation, a.orientation().director(),
                                          b.orientation().director());
-        auto const term = own.pair_term(matrix.class_of(a.type()), matrix.class_of(b.type()),
-                                        molecule_of(a) == molecule_of(b));
+        auto const term = own.term_of_types(a.type(), b.type(), molecule_of(a) == molecule_of(b));
         own.add(term, value.energy, separation, value.force);
       });
 }

@@ -1,8 +1,8 @@
 #include "analysis/chains.hpp"
 
-#include "analysis/messages.hpp"
 #include "base/error.hpp"
 #include "engine/body.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 

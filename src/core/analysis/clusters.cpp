@@ -1,8 +1,8 @@
 #include "analysis/clusters.hpp"
 
-#include "analysis/messages.hpp"
 #include "analysis/near_pairs.hpp"
 #include "analysis/pair_energy.hpp"
+#include "parallel/messages.hpp"
 #include "state/id_index.hpp"
 
 #include <algorithm>
@@ -51,17 +51,20 @@ struct Member {
   int type;
   Vec3d position;
   Quaternion orientation;
+  KeptProperties properties;
 };
 
 Member member_of(Body const& body) {
-  return {body.id(), body.type(), body.position, body.orientation()};
+  return {body.id(), body.type(), body.position, body.orientation(),
+          KeptProperties(body.properties())};
 }
 
 bool is_met(PairCriterion const& criterion, PairMatrix const& matrix, Member const& a,
             Member const& b, Vec3d const& separation) {
   if (criterion.kind == Kind::distance) return norm(separation) <= criterion.threshold;
-  return pair_energy(matrix.between_types(a.type, b.type), separation, a.orientation,
-                     b.orientation) >= criterion.threshold;
+  return pair_energy(matrix.between_types(a.type, b.type), separation, a.orientation, b.orientation,
+                     PropertyPair<KeptProperties const&>{a.properties, b.properties}) >=
+         criterion.threshold;
 }
 
 bool are_bonded(IdPair const& pair, int bond_id, Directory const& directory) {

@@ -1,6 +1,6 @@
 #include "analysis/nearby_points.hpp"
 
-#include "analysis/messages.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 

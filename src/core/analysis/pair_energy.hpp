@@ -9,10 +9,11 @@
 namespace doppio {
 
 /// Of all pair potentials of an entry. The separation leads from the second particle to the first.
-inline double pair_energy(PairMatrix::Entry const& entry, Vec3d const& separation,
-                          Quaternion const& first, Quaternion const& second) {
+template <class Pair>
+double pair_energy(PairMatrix::Entry const& entry, Vec3d const& separation, Quaternion const& first,
+                   Quaternion const& second, Pair const& properties) {
   if (norm2(separation) >= entry.range * entry.range) return 0;
-  double energy = entry(norm(separation)).energy;
+  double energy = entry(norm(separation), properties).energy;
   if (auto const* const formula = entry.find<GayBerne>()) {
     energy += oriented_pair(*formula, separation, first.director(), second.director()).energy;
   }

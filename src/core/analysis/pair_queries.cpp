@@ -1,8 +1,8 @@
 #include "analysis/pair_queries.hpp"
 
-#include "analysis/messages.hpp"
 #include "analysis/near_pairs.hpp"
 #include "engine/pair_matrix.hpp"
+#include "parallel/messages.hpp"
 #include "physics/pair_geometry.hpp"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #include "analysis/polymers.hpp"
 
-#include "analysis/messages.hpp"
 #include "base/error.hpp"
 #include "base/random_stream.hpp"
 #include "engine/surroundings.hpp"
 #include "neighbors/point_cells.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 

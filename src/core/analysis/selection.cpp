@@ -1,8 +1,8 @@
 #include "analysis/selection.hpp"
 
-#include "analysis/messages.hpp"
 #include "analysis/type_set.hpp"
 #include "base/error.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "analysis/survey.hpp"
 
-#include "analysis/messages.hpp"
 #include "analysis/nearby_points.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 

@@ -22,6 +22,8 @@ std::string describe(Fault const& fault) {
   auto const bond = name_of_bond(fault);
   char const* const unstable = "; particles may overlap, or the time step may be too large";
   switch (fault.kind) {
+    case FaultKind::failed_callback:
+      return "a callback has failed";
     case FaultKind::undefined_bond:
       return bond + " is not registered, or not for that many particles";
     case FaultKind::missing_partner:
@@ -55,6 +57,12 @@ std::string describe(Fault const& fault) {
              "be too light, or the pressure too high";
     case FaultKind::runaway:
       return concat("particle ", fault.particle, " has run away and was stopped", unstable);
+    case FaultKind::beyond_wall:
+      return concat("particle ", fault.particle,
+                    " is more than a box edge beyond a wall; it may have been placed there, or the "
+                    "time step may be too large");
+    case FaultKind::depleted_species:
+      return concat("a concentration of particle ", fault.particle, " would become negative");
     case FaultKind::infinite_force:
       return concat("the force on particle ", fault.particle, " is not finite", unstable);
   }

@@ -11,6 +11,7 @@ namespace doppio {
 
 /// In the order of cause before effect: of several faults in one step, the lowest is reported.
 enum class FaultKind : std::uint8_t {
+  failed_callback,    ///< its force is left out
   undefined_bond,     ///< the bond's id is not registered for that number of particles
   missing_partner,    ///< the bond names a particle that does not exist
   broken_bond,        ///< the bond exerts no force for as long as it is broken
@@ -21,7 +22,9 @@ enum class FaultKind : std::uint8_t {
   unmet_rigid_bond,   ///< RATTLE has given up
   collapsed_box,      ///< the box stays as it is, and the piston is stopped
   runaway,            ///< the particle stays where it is, and its velocity is set to zero
+  beyond_wall,        ///< the same
   infinite_force,     ///< the force is set to zero
+  depleted_species,   ///< the one whose place is in `bond`; no species changes in this step
 };
 
 /// Something wrong that a loop has found. The loop puts the particle into a finite state and goes

@@ -20,6 +20,10 @@ inline constexpr int highest_type = 999'999;
 inline constexpr int interacting_types = 2'000;
 inline constexpr int bonds_per_particle = 16'384;
 inline constexpr int exclusions_per_particle = 16'384;
+/// That a script declares for pair formulas.
+inline constexpr int particle_parameters = 8;
+inline constexpr int species = 16;
+inline constexpr int flux_substeps = 1'000'000;
 /// RATTLE gives up after this many sweeps.
 inline constexpr int rigid_sweeps = 1'000;
 /// cuFFT and the kernels count them in 32 bits.

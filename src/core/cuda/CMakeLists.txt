@@ -1,14 +1,16 @@
 target_sources(
   doppio_core
-  PRIVATE body_tables.cpp bond_tables.cpp courier.cpp cuda_engine.cpp device_sampler.cpp domain.cpp
-          exact_sums.cpp host_terms.cpp layout.cpp linked_pairs.cpp linked_source.cpp
-          list_storage.cpp make_engine.cpp paced_run.cpp pair_tables.cpp particle_mirror.cpp
-          restart.cpp roster.cpp sampling.cpp staged_run.cpp stages.cpp step_queue.cpp)
+  PRIVATE body_tables.cpp bond_tables.cpp callbacks.cpp courier.cpp cuda_engine.cpp device_rows.cpp
+          device_sampler.cpp domain.cpp exact_sums.cpp host_terms.cpp layout.cpp linked_pairs.cpp
+          linked_source.cpp list_storage.cpp make_engine.cpp paced_run.cpp pair_tables.cpp
+          particle_mirror.cpp restart.cpp roster.cpp sampling.cpp species_tables.cpp staged_run.cpp
+          stages.cpp step_queue.cpp)
 target_sources(
   doppio_core
   PRIVATE kernels/bending.cu kernels/body_links.cu kernels/body_work.cu kernels/couplings.cu
           kernels/exchange.cu kernels/measure.cu kernels/rebuild.cu kernels/reorder.cu
-          kernels/sampling.cu kernels/step.cu kernels/warp_sums.cu kernels/weighing.cu)
+          kernels/rows.cu kernels/sampling.cu kernels/step.cu kernels/transport.cu
+          kernels/warp_sums.cu kernels/weighing.cu)
 target_sources(doppio_core PRIVATE offload/device_terms.cpp offload/kernel.cu)
 target_sources(
   doppio_core

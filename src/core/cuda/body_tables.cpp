@@ -9,7 +9,7 @@ void BodyTables::lay_out(Particles const& everyone) {
   links_.clear();
   find_sites(everyone);
   std::vector<Index> excluded;
-  if (state_.pair_table->has<Dpd>()) {
+  if (state_.pair_table->has<Dpd>() || state_.transport->longest_range() > 0) {
     for (ParticleId const id : everyone.exclusion_pool().entries())
       excluded.push_back(everyone.find(id));
   }

@@ -47,7 +47,7 @@ Fault BondTables::decode(FaultCode code, Particles const& everyone, BondTable co
   if (kind != broken_bond && kind != collapsed_bond && kind != unmet_rigid_bond) {
     return {.kind = kind,
             .particle = code.particle(),
-            .bond = kind == inside_surface ? code.place() : -1};
+            .bond = kind == inside_surface || kind == depleted_species ? code.place() : -1};
   }
   Index const home = everyone.find(code.particle());
   return fault_of(code.kind(), rows_.row(home)[code.place()], home, table,

@@ -48,6 +48,7 @@ struct Control {
   Step built_at = 0;
   Step stale_at = never;       ///< the step whose positions need new lists
   Step unsettled_at = never;   ///< the last move of steepest descent that saw a force above f_max
+  Step depleted_at = never;    ///< the last step whose transport was dropped
   double offset_at_build = 0;  ///< of the shear
 
   /// By the parity of the step: one kernel finds the faults of its own forces and of the next move.

@@ -59,6 +59,9 @@ CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context& context, 
       bonds_(placement.bonded_on_device(), launcher_.stream),
       host_terms_(state, roster_, bonds_, launcher_),
       body_tables_(state, launcher_),
+      species_tables_(launcher_.stream),
+      rows_(state, roster_, particles_, launcher_, context.device().id),
+      callbacks_(ranks_),
       coulomb_(state, ranks_, context, launcher_, precision),
       queue_(launcher_, precision) {
   launcher_.placement = placement;
@@ -147,6 +150,9 @@ MeasurementResult CudaEngine::measure(Quantity quantity) {
     }
   });
   coulomb_.measure(device_, now_, control_.side(now_), measurement);
+  if (quantity == Quantity::energy)
+    measurement[Measurement::field_term][0] +=
+        call_back(now_, *state_.clock, /*wants_energy=*/true);
   ranks_.sum(measurement.values());
   read_control();
   return {std::move(measurement), take_fault()};
@@ -173,13 +179,17 @@ std::vector<DevicePart> CudaEngine::device_parts() const {
 }
 
 std::string CudaEngine::traffic() const {
-  std::string text = is_paced() ? "a status word" : "only a status word per batch of steps";
+  bool const calls_back = !state_.callbacks->empty();
+  std::string text =
+      is_paced() || calls_back ? "a status word" : "only a status word per batch of steps";
   if (domain_) {
     text += concat(", and the positions of ", domain_->ghosts(), " ghosts ",
                    domain_->bypasses_host() ? "by CUDA-aware MPI" : "through pinned memory");
   }
   if (host_terms_.any()) text += ", and all positions and forces for the bonded kinds on the host";
   if (coulomb_.uses_host()) text += ", and all positions and forces for the mesh on the host";
+  if (calls_back && (domain_ || std::ranges::any_of(*state_.callbacks, &Callback::needs_host)))
+    text += ", and all positions and forces for each callback on the host";
   return text;
 }
 
@@ -221,10 +231,11 @@ void CudaEngine::follow_late_moves() {
 
 void CudaEngine::lay_out() {
   Particles const& everyone = roster_.everyone();
-  pairs_.update(state_.pair_table, everyone, precision(), launcher_.stream);
+  pairs_.update(state_, everyone, precision(), launcher_.stream);
   bonds_.update(everyone, state_.bond_table, launcher_.stream);
   host_terms_.lay_out();
   body_tables_.lay_out(everyone);
+  species_tables_.lay_out(*state_.transport, pairs_.matrix(), everyone.size());
   coulomb_.lay_out(everyone.size(), !bonds_.rows().empty());
   queue_.before_forces = nullptr;
   if (coulomb_.any()) {
@@ -234,6 +245,7 @@ void CudaEngine::lay_out() {
 
   device_.size = static_cast<Index>(everyone.size());
   device_.pairs = pairs_.view();
+  device_.pairs.properties = {particles_.body_columns().properties, device_.sorted.home};
   device_.bonds = bonds_.view();
   device_.sites = body_tables_.sites();
   lay_out_space();
@@ -285,8 +297,9 @@ void CudaEngine::lay_out_space() {
   device_.set_box(box);
   laid_out_edges_ = box.edges;
   device_.lists = storage_.lists(has_pairs ? never : steps_between_free_rebuilds);
+  bool const reaches_excluded = pairs_.has_friction() || state_.transport->longest_range() > 0;
   bool const looks_up_homes = domain_ || device_.has_links() || device_.pairs.giant_count > 0 ||
-                              (pairs_.has_friction() && device_.columns.exclusions != nullptr);
+                              (reaches_excluded && device_.columns.exclusions != nullptr);
   device_.sort = storage_.sort_space(looks_up_homes);
   if (!domain_) return;
   device_.domain = domain_->view(

@@ -2,6 +2,7 @@
 
 #include "cuda/body_tables.hpp"
 #include "cuda/bond_tables.hpp"
+#include "cuda/device_rows.hpp"
 #include "cuda/device_sampler.hpp"
 #include "cuda/domain.hpp"
 #include "cuda/electrostatics/device_coulomb.hpp"
@@ -11,9 +12,11 @@
 #include "cuda/list_storage.hpp"
 #include "cuda/pair_tables.hpp"
 #include "cuda/particle_mirror.hpp"
+#include "cuda/species_tables.hpp"
 #include "cuda/step_queue.hpp"
 #include "engine/engine.hpp"
 #include "engine/piston.hpp"
+#include "engine/root_callbacks.hpp"
 
 #include <initializer_list>
 #include <optional>
@@ -38,6 +41,7 @@ class CudaEngine final : public Engine {
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt) override;
   MeasurementResult measure(Quantity quantity) override;
   Sampler* sampler() override;
+  ResidentColumns* resident_columns() override;
   std::optional<ListOrigin> list_origin() override;
   void resume(ListOrigin const& origin) override;
   double skin() const override { return skin_; }
@@ -114,6 +118,10 @@ class CudaEngine final : public Engine {
   void push_piston(HalfStep half);
   void scale_box();
   double lost_leeway() const;
+  void transport_species();
+  /// Adds the forces of the callbacks, or returns the root's energy of them.
+  double call_back(Step step, Clock const& clock, bool wants_energy);
+  double call_back_on_host(Callback const& callback, CallbackFrame const& frame);
 
   State& state_;
   Communicator ranks_;
@@ -125,6 +133,9 @@ class CudaEngine final : public Engine {
   BondTables bonds_;
   HostTerms host_terms_;
   BodyTables body_tables_;
+  SpeciesTables species_tables_;
+  DeviceRows rows_;
+  RootCallbacks callbacks_;
   DeviceCoulomb coulomb_;
   std::optional<Domain> domain_;  ///< on several ranks
   ListStorage storage_;
@@ -142,6 +153,7 @@ class CudaEngine final : public Engine {
   Vec3d laid_out_edges_;
 
   BodyState bodies_{};
+  TransportState transport_{};
   BodyWork work_;  ///< that waits for further stages to join it
   Clock clock_;    ///< of the step that is being enqueued
   bool has_late_moves_ = false;

@@ -5,13 +5,6 @@
 
 namespace doppio::cuda {
 
-template <class T> std::vector<T> DeviceSampler::fetch(gpu::Buffer<T> const& buffer) const {
-  std::vector<T> values(buffer.size());
-  launcher_.stream.copy(values.data(), buffer.data(), values.size() * sizeof(T));
-  launcher_.stream.wait();
-  return values;
-}
-
 SampledBodies DeviceSampler::bodies_of(Chosen const& chosen) {
   constexpr std::size_t most_kept = 64;
   if (!rows_.contains(chosen.serial)) {
@@ -29,7 +22,7 @@ SampledBodies DeviceSampler::bodies_of(Chosen const& chosen) {
 std::vector<Vec3d> DeviceSampler::read(Probe const& probe, Chosen const& chosen) {
   values_.resize(chosen.rows.size());
   launch_read(launcher_, probe, bodies_of(chosen), values_.data());
-  return fetch(values_);
+  return gpu::fetched(values_.data(), values_.size(), launcher_.stream);
 }
 
 std::vector<double> DeviceSampler::tally(Probe const& probe, Chosen const& chosen) {
@@ -63,7 +56,7 @@ std::vector<double> DeviceSampler::count_pairs(DistanceBins const& bins, Box con
                                 .counts = counts_.data(),
                                 .copies = static_cast<unsigned>(copies)});
   std::vector<double> sums(bins.count);
-  auto const counts = fetch(counts_);
+  auto const counts = gpu::fetched(counts_.data(), counts_.size(), launcher_.stream);
   for (std::size_t k = 0; k < counts.size(); ++k) {
     sums[k % sums.size()] += static_cast<double>(counts[k]);
   }

@@ -27,7 +27,6 @@ class DeviceSampler final : public Sampler {
 
  private:
   SampledBodies bodies_of(Chosen const& chosen);
-  template <class T> std::vector<T> fetch(gpu::Buffer<T> const& buffer) const;
 
   Launcher const& launcher_;
   std::function<std::array<double, 9>()> friction_stress_;

@@ -121,11 +121,31 @@ enum class PairForm : std::uint8_t {
   linked,  ///< of `Pairs::linked_step` alone
 };
 
+/// What pair formulas read of the sorted particles.
+struct SortedProperties {
+  PropertyColumns by_home;
+  Index const* home;
+
+  /// Of one particle. It loads nothing until it is asked.
+  struct Of {
+    SortedProperties const* all;
+    Index i;
+
+    DOPPIO_FORMULA double operator[](int property) const {
+      return all->by_home.at(property, all->home[i]);
+    }
+  };
+  DOPPIO_FORMULA PropertyPair<Of> between(Index i, Index j) const { return {{this, i}, {this, j}}; }
+
+  bool operator==(SortedProperties const&) const = default;
+};
+
 struct Pairs : PairLookup {
   static constexpr int few_classes = 20;
 
   PairForm form;
   void* linked_step;  ///< a kernel that stands in for that of the form, or null
+  SortedProperties properties;
   bool ranges_differ;
   float const* range_of_class;  ///< the longest, towards any class that is present and no giant
   /// Every particle looks at all giants, and not for them in the cells: see `choose_giants`.

@@ -9,6 +9,7 @@ namespace doppio::cuda {
 namespace {
 
 constexpr char const* preamble = R"(
+extern "C" __device__ double property_of(void const* all, int i, int property, double fallback);
 template <class Real> __device__ Real raised(Real x, Real exponent) {
   if (fabs(exponent) > 1024 || exponent != floor(exponent)) return pow(x, exponent);
   Real product = 1;
@@ -22,11 +23,13 @@ template <class Real> __device__ Real raised(Real x, Real exponent) {
 )";
 
 constexpr char const* entry_points = R"(
-extern "C" __device__ float force_in_float(float const* row, float r, float per_r) {
-  return force(row, r, per_r);
+extern "C" __device__ float force_in_float(float const* row, float r, float per_r, void const* all,
+                                           int i, int j) {
+  return force(row, r, per_r, all, i, j);
 }
-extern "C" __device__ double force_in_double(double const* row, double r, double per_r) {
-  return force(row, r, per_r);
+extern "C" __device__ double force_in_double(double const* row, double r, double per_r,
+                                             void const* all, int i, int j) {
+  return force(row, r, per_r, all, i, j);
 }
 )";
 
@@ -49,9 +52,11 @@ std::string text_of(ExpressionStep const& step) {
                          concat("log(", a, ')'),
                          concat("sin(", a, ')'),
                          concat("cos(", a, ')'),
-                         concat(a, " > 0")};
+                         concat(a, " > 0"),
+                         concat("property_of(all, i, ", step.a, ", ", b, ')'),
+                         concat("property_of(all, j, ", step.a, ", ", b, ')')};
   static_assert(std::tuple_size_v<decltype(texts)> ==
-                static_cast<std::size_t>(Operation::step) + 1);
+                static_cast<std::size_t>(Operation::of_second) + 1);
   return texts.at(static_cast<std::size_t>(step.operation));
 }
 
@@ -60,8 +65,8 @@ std::string text_of(ExpressionStep const& step) {
 std::string linked_source(LinkedShape const& shape) {
   std::string source =
       concat(preamble,
-             "template <class Real> __device__ Real force(Real const* row, Real r, Real per_r) {\n",
-             "  Real v[", Registers::count, "] = {r};\n");
+             "template <class Real> __device__ Real force(Real const* row, Real r, Real per_r,\n",
+             "    void const* all, int i, int j) {\n", "  Real v[", Registers::count, "] = {r};\n");
   for (std::size_t number = 0; number < shape.programs.size(); ++number) {
     Samples const& program = shape.programs[number];
     bool const is_last = number + 1 == shape.programs.size();

@@ -18,11 +18,11 @@ std::vector<int> present_classes(std::span<double const> counts) {
 
 }  // namespace
 
-void PairTables::update(Tracked<PairTable> const& table, Particles const& everyone,
-                        Precision precision, gpu::Stream const& stream) {
-  Revision const potentials = table.revision();
+void PairTables::update(State const& state, Particles const& everyone, Precision precision,
+                        gpu::Stream const& stream) {
+  Revision const potentials = state.pair_table.revision() + state.transport.revision();
   if (potentials_at_ != potentials) {
-    matrix_ = PairMatrix(*table);
+    matrix_ = PairMatrix(*state.pair_table, *state.transport);
     arena_.clear();
     static_cast<PairLookup&>(view_) = PairLookup::place(matrix_, arena_);
     has_friction_ = matrix_.has<Dpd>();

@@ -19,8 +19,8 @@ class PairTables {
  public:
   explicit PairTables(gpu::Context& context) : arena_(context.stream()), linked_(context) {}
 
-  /// Does nothing unless the potentials, the types or the precision have changed.
-  void update(Tracked<PairTable> const& table, Particles const& everyone, Precision precision,
+  /// Does nothing unless the potentials, the fluxes, the types or the precision have changed.
+  void update(State const& state, Particles const& everyone, Precision precision,
               gpu::Stream const& stream);
 
   Pairs const& view() const { return view_; }

@@ -15,10 +15,6 @@ void copy_column(gpu::Stream const& stream, Column<T> column, std::size_t size, 
 
 }  // namespace
 
-template <class T> ColumnView<T> ParticleMirror::by_home(Column<T> column) const {
-  return {reinterpret_cast<T*>(by_home_[column.id].data()), stride_};
-}
-
 ColumnView<double> ParticleMirror::sorted(gpu::Buffer<double> const& sides, int side) const {
   return {sides.data() + 3 * stride_ * side, stride_};
 }
@@ -46,9 +42,7 @@ bool ParticleMirror::update() {
     if (id == column::bond_row.id || !is_stale(id)) continue;  // BondTables has the bonds
     any_dynamic |= is_dynamic(id);
     visit_column(id, [&](auto column) { upload(column); });
-    if (auto const target = present(id)) {
-      launch_gather(launcher_, own_size_, home_.data(), by_home(Column<double>{id}), target);
-    }
+    take_from_home(id);
     if (id == column::exclusion_row.id) {
       exclusions_.assign(roster_.everyone().exclusion_pool().entries(), launcher_.stream);
     }
@@ -137,10 +131,20 @@ void ParticleMirror::mark_written(ColumnId column) {
   current_at_[column] = own_.revision(column);
 }
 
-void ParticleMirror::download(ColumnId column, void* destination, std::size_t stride) {
+void ParticleMirror::take_from_home(ColumnId column) const {
+  if (auto const target = present(column)) {
+    launch_gather(launcher_, own_size_, home_.data(), by_home(Column<double>{column}), target);
+  }
+}
+
+void ParticleMirror::bring_home(ColumnId column) const {
   if (auto const source = present(column)) {
     launch_scatter(launcher_, own_size_, home_.data(), source, by_home(Column<double>{column}));
   }
+}
+
+void ParticleMirror::download(ColumnId column, void* destination, std::size_t stride) {
+  bring_home(column);
   visit_column(column, [&]<class T>(Column<T> typed) {
     copy_column<T>(launcher_.stream, typed, own_size_, {static_cast<T*>(destination), stride},
                    by_home(typed).from(first_own_));

@@ -29,6 +29,13 @@ class ParticleMirror final : public ColumnSource {
   bool update();
   /// What `update` would return.
   bool awaits_dynamic_upload() const;
+  /// Null if the column does not exist. Positions and velocities need `bring_home` first.
+  template <class T> ColumnView<T> by_home(Column<T> column) const {
+    return {reinterpret_cast<T*>(by_home_[column.id].data()), stride_};
+  }
+  /// From and to the sorted order, if the column has its present values there.
+  void bring_home(ColumnId column) const;
+  void take_from_home(ColumnId column) const;
   HomeColumns home_columns() const;
   SortedColumns sorted_columns() const;
   BodyColumns body_columns() const;
@@ -54,7 +61,6 @@ class ParticleMirror final : public ColumnSource {
   }
   void start_in_home_order();
   template <class T> void upload(Column<T> column);
-  template <class T> ColumnView<T> by_home(Column<T> column) const;
   ColumnView<double> sorted(gpu::Buffer<double> const& sides, int side) const;
   /// Null unless the present values of the column are sorted ones.
   ColumnView<double> present(ColumnId column) const;

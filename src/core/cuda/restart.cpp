@@ -13,13 +13,6 @@ struct Member {
   Vec3d origin;
 };
 
-template <class T> std::vector<T> fetch(T const* values, Index count, gpu::Stream const& stream) {
-  std::vector<T> fetched(values == nullptr ? 0 : count);
-  stream.copy(fetched.data(), values, fetched.size() * sizeof(T));
-  stream.wait();
-  return fetched;
-}
-
 }  // namespace
 
 std::optional<ListOrigin> CudaEngine::list_origin() {
@@ -29,9 +22,9 @@ std::optional<ListOrigin> CudaEngine::list_origin() {
 
   Bytes owned;
   ranks_.fail_together([&] {
-    auto const homes = fetch(device_.sorted.home, device_.size, launcher_.stream);
-    auto const origins = fetch(device_.lists.origin, device_.size, launcher_.stream);
-    auto const roles = fetch(device_.domain.role, device_.size, launcher_.stream);
+    auto const homes = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
+    auto const origins = gpu::fetched(device_.lists.origin, device_.size, launcher_.stream);
+    auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
     for (std::size_t i = 0; i < homes.size(); ++i) {
       if (roles.empty() || roles[i] != Role::ghost) append(owned, Member{homes[i], origins[i]});
     }

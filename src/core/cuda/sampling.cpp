@@ -1,4 +1,4 @@
-// The part of CudaEngine that lets observables read its particles in place.
+// The part of CudaEngine that lets observables and scripts reach its particles in place.
 
 #include "cuda/cuda_engine.hpp"
 
@@ -15,6 +15,13 @@ Sampler* CudaEngine::sampler() {
                    .velocity = device_.columns.velocity,
                    .first_home = roster_.first_own_home()});
   return &sampler_;
+}
+
+ResidentColumns* CudaEngine::resident_columns() {
+  if (domain_) return nullptr;
+  roster_.update();
+  particles_.update();
+  return &rows_;
 }
 
 std::array<double, 9> CudaEngine::friction_stress() {

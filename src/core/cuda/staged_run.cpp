@@ -17,6 +17,7 @@ void CudaEngine::prepare_stages() {
     bodies_ =
         body_tables_.prepare(particles_.body_columns(), device_.pairs, roster_.everyone().size());
   });
+  transport_ = species_tables_.view(state_, particles_);
   clock_ = *state_.clock;
   Dynamics const& dynamics = *state_.dynamics;
   device_.motion = {.descends = dynamics.descent.has_value(),
@@ -25,9 +26,9 @@ void CudaEngine::prepare_stages() {
 
 Step CudaEngine::run_staged(StepPlan const& plan, Step last, Interrupt const& interrupt) {
   particles_.mark_all_written();
-  bool const waits_for_sums =
-      plan.contains(Stage::rigid_positions) || plan.contains(Stage::scale_box);
-  return is_paced() || waits_for_sums ? run_staged_paced(plan, last, interrupt)
+  bool const needs_the_host = plan.contains(Stage::rigid_positions) ||
+                              plan.contains(Stage::scale_box) || plan.contains(Stage::callbacks);
+  return is_paced() || needs_the_host ? run_staged_paced(plan, last, interrupt)
                                       : run_staged_freely(plan, last, interrupt);
 }
 

@@ -53,6 +53,14 @@ void CudaEngine::run_stage(Stage stage) {
       share({column::velocity.id});
       launch_thermalized_bonds(launcher_, device_, bodies_);
       break;
+    case Stage::callbacks:
+      flush_work();
+      call_back(bodies_.now, clock_, /*wants_energy=*/false);
+      break;
+    case Stage::transport:
+      flush_work();
+      transport_species();
+      break;
     case Stage::pass_site_forces:
       flush_work();
       share({column::force.id, column::torque.id});
@@ -113,6 +121,24 @@ void CudaEngine::meet_rigid_bonds(RigidStage stage) {
   relax_rigid_bonds(survey, [&](double memory, double stride) {
     launch_rigid_correction(launcher_, device_, bodies_, stage, memory, stride);
   });
+}
+
+void CudaEngine::transport_species() {
+  bool const exchanges = domain_ && state_.transport->longest_range() > 0;
+  launch_load_species(launcher_, device_, bodies_, transport_);
+  for (int substep = 0; substep < state_.transport->substeps; ++substep) {
+    if (exchanges) {
+      Components concentrations{.count = transport_.count};
+      for (int slot = 0; slot < transport_.count; ++slot)
+        concentrations.items[slot] = {transport_.present.component(slot), true, true};
+      domain_->share(device_, concentrations);
+    }
+    launch_substep(launcher_, device_, bodies_, transport_);
+    std::swap(transport_.present, transport_.next);
+  }
+  if (domain_) read_control();
+  launch_store_species(launcher_, device_, bodies_, transport_,
+                       domain_ && ranks_.any(control_.depleted_at == bodies_.now));
 }
 
 void CudaEngine::sum_centres() {

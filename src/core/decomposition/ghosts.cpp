@@ -20,8 +20,8 @@ void gather(Batches batches, int width, bool shifts, ColumnView<From> from, Colu
   }
 }
 
-void scatter_add(Batches batches, ColumnView<double const> from, ColumnView<double> to) {
-  for (int axis = 0; axis < 3; ++axis) {
+void scatter_add(Batches batches, int width, ColumnView<double const> from, ColumnView<double> to) {
+  for (int axis = 0; axis < width; ++axis) {
     double const* next = from.component(axis);
     double* const target = to.component(axis);
     for (auto const& batch : batches) {
@@ -121,11 +121,12 @@ template void Ghosts::update(Column<std::int32_t>, Particles const&, Communicato
 void Ghosts::return_sums(Column<double> column, Particles& owned, Communicator const& ranks) {
   auto const originals = owned.write(column);
   auto const copies = ghosts_.read(column);
+  int const width = column.info().width;
   for (auto& [message, first] : imports_)
-    copy(copies.from(first), 3, message.count, message.view());
-  transfer(imports_, exports_, 3, ranks);
-  for (auto& [message, batches] : exports_) scatter_add(batches, message.view(), originals);
-  scatter_add(own_batches_, copies.from(first_own_), originals);
+    copy(copies.from(first), width, message.count, message.view());
+  transfer(imports_, exports_, width, ranks);
+  for (auto& [message, batches] : exports_) scatter_add(batches, width, message.view(), originals);
+  scatter_add(own_batches_, width, copies.from(first_own_), originals);
 }
 
 }  // namespace doppio

@@ -40,7 +40,7 @@ class Ghosts {
   /// Copies a column from the originals, if they have it.
   template <class T>
   void update(Column<T> column, Particles const& owned, Communicator const& ranks);
-  /// Adds the ghosts' forces or torques to those of their originals.
+  /// Adds the ghosts' values, such as forces, to those of their originals.
   void return_sums(Column<double> column, Particles& owned, Communicator const& ranks);
 
   Particles const& particles() const { return ghosts_; }

@@ -21,7 +21,8 @@ struct BodyColumns {
   ColumnView<double const> mass, charge, inertia, gamma, gamma_rotation, external_torque,
       swim_force, swim_speed, site_distance, site_direction, site_orientation;
   ColumnView<double> force, torque, orientation, spin, shear_offset;
-  ColumnView<std::int32_t> image, shear_flag;
+  ColumnView<std::int32_t> image, shear_flag, has_entered;
+  PropertyColumns properties;
 
   /// `get(column)` returns a view that may be written.
   template <class Get> static BodyColumns from(Get get) {
@@ -50,7 +51,9 @@ struct BodyColumns {
             get(column::spin),
             get(column::shear_offset),
             get(column::image),
-            get(column::shear_flag)};
+            get(column::shear_flag),
+            get(column::has_entered),
+            PropertyColumns::from([&](int k) { return get(column::property(k)).data; })};
   }
 
   /// For those who only read.
@@ -80,6 +83,7 @@ struct Body {
   DOPPIO_FORMULA ParticleId id() const { return columns.id(row); }
   DOPPIO_FORMULA int type() const { return columns.type.value_or(row, 0); }
   DOPPIO_FORMULA double mass() const { return columns.mass.value_or(row, 1); }
+  DOPPIO_FORMULA Properties properties() const { return {&columns.properties, row}; }
   DOPPIO_FORMULA int flags() const {
     return columns.propagation.value_or(row, propagation::system_default);
   }

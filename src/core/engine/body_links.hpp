@@ -149,7 +149,9 @@ DOPPIO_FORMULA void apply_correction(Body& body, RigidStage stage, Vec3d const& 
     return;
   }
   if (has_inertia(laws)) body.velocity += (1 / laws.time_step) * change;
+  Vec3d const before = body.position;
   body.displace(laws.box, change);
+  note_entry(body, laws, before);
 }
 
 /// Runs the sweeps, as conjugate gradients. In each, all bonds see the same state, so the result

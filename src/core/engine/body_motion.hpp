@@ -4,6 +4,7 @@
 
 #include "base/fault.hpp"
 #include "engine/body.hpp"
+#include "engine/body_faces.hpp"
 #include "engine/laws.hpp"
 
 #include <cmath>
@@ -31,7 +32,9 @@ DOPPIO_FORMULA Vec3d masked(Vec3d const& mask, Vec3d const& vector) {
 template <class Report>
 DOPPIO_FORMULA void move_by(Body& body, Laws const& laws, Vec3d const& move, Report report) {
   if (laws.box.allows_step(move)) {
+    Vec3d const before = body.position;
     body.displace(laws.box, move);
+    meet_faces(body, laws, before, report);
   } else {
     body.velocity = {};
     report(FaultKind::runaway);
@@ -142,7 +145,9 @@ DOPPIO_FORMULA double propagate(Body& body, Laws const& laws, Report report) {
   double steepest = 0;
   Equation const translation = laws.translation(body);
   if (translation == Equation::descent) {
+    Vec3d const before = body.position;
     steepest = descend(body, laws);
+    meet_faces(body, laws, before, report);
   } else if (translation == Equation::brownian) {
     diffuse(body, laws, report);
   } else if (translation != Equation::none) {

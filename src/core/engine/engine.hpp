@@ -51,6 +51,7 @@ struct ListOrigin {
   bool is_outgrown = false;  ///< by a move after the last forces
 };
 
+class ResidentColumns;
 class Sampler;
 
 /// Carries out a StepPlan on the State that it was made for. It finds out from the revisions what
@@ -70,12 +71,14 @@ class Engine {
   virtual Progress advance(StepPlan const& plan, std::int64_t steps,
                            Interrupt const& interrupt) = 0;
 
-  /// The terms of translation, bonds and radial potentials. Changes no force, and leaves valid
-  /// lists as they are.
+  /// The terms of translation, bonds, radial potentials and callbacks. Changes no force, and leaves
+  /// valid lists as they are.
   virtual MeasurementResult measure(Quantity quantity) = 0;
 
   /// Null unless the present particles are on a device. It lasts until the state changes.
   virtual Sampler* sampler() { return nullptr; }
+  /// Null unless one device has all particles. It lasts as long.
+  virtual ResidentColumns* resident_columns() { return nullptr; }
 
   /// Empty unless the next call would keep the lists.
   virtual std::optional<ListOrigin> list_origin() = 0;

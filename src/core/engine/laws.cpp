@@ -28,7 +28,9 @@ Laws::Laws(Dynamics const& dynamics, Box const& present_box, Clock const& presen
       npt(dynamics.npt.value_or(NptThermostat())),
       bond_seed(dynamics.bond_seed.value_or(0)),
       clock(present_clock),
-      site_rule(dynamics.site_rule) {
+      site_rule(dynamics.site_rule),
+      has_faces(dynamics.faces.has_walls() || dynamics.faces.resets()),
+      faces(dynamics.faces) {
   for (int axis = 0; dynamics.barostat && axis < 3; ++axis)
     coupled[axis] = dynamics.barostat->coupled[axis] ? 1 : 0;
   if (dynamics.dpd && time_step > 0) {

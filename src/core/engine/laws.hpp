@@ -36,6 +36,8 @@ struct Laws {
   std::uint64_t bond_seed = 0;
   Clock clock;
   SiteRule site_rule = SiteRule::nothing;
+  bool has_faces = false;  ///< that are not plain
+  Faces faces;
   Rescaling rescaling;     ///< for the stage `scale_box`
   double next_offset = 0;  ///< of the shear at `time`, for the stage `slide`
 

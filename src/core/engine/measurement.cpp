@@ -43,15 +43,18 @@ void Measurement::add(std::size_t term, CoulombSums const& sums) {
   }
 }
 
-void Measurement::add_pairs_of(Measurement const& other) {
-  auto const own_class = [&](int other_class) {
-    return static_cast<int>(std::ranges::lower_bound(types_, other.types_[other_class]) -
-                            types_.begin());
+std::size_t Measurement::term_of_types(int type_a, int type_b, bool same_molecule) const {
+  auto const class_of = [&](int type) {
+    return static_cast<int>(std::ranges::lower_bound(types_, type) - types_.begin());
   };
+  return pair_term(class_of(type_a), class_of(type_b), same_molecule);
+}
+
+void Measurement::add_pairs_of(Measurement const& other) {
   for (int a = 0; a < std::ssize(other.types_); ++a) {
     for (int b = 0; b <= a; ++b) {
       for (bool const same_molecule : {false, true}) {
-        auto const sum = (*this)[pair_term(own_class(a), own_class(b), same_molecule)];
+        auto const sum = (*this)[term_of_types(other.types_[a], other.types_[b], same_molecule)];
         std::ranges::transform(sum, other[other.pair_term(a, b, same_molecule)], sum.begin(),
                                std::plus());
       }

@@ -35,6 +35,8 @@ class Measurement {
   std::size_t pair_term(int class_a, int class_b, bool same_molecule) const {
     return first_pair_term_ + pair_offset(class_a, class_b, same_molecule);
   }
+  /// Both must be among its classes.
+  std::size_t term_of_types(int type_a, int type_b, bool same_molecule) const;
   /// Counted from the first pair term.
   DOPPIO_PORTABLE static std::size_t pair_offset(int class_a, int class_b, bool same_molecule) {
     std::size_t const low = class_a < class_b ? class_a : class_b;

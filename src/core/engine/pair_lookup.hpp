@@ -34,12 +34,13 @@ struct PairLookup {
   }
 
   /// The sum of an entry's radial potentials at distance r.
-  template <class Real> DOPPIO_FORMULA Radial<Real> radial(PairEntry const& entry, Real r) const {
+  template <class Real, class Pair>
+  DOPPIO_FORMULA Radial<Real> radial(PairEntry const& entry, Real r, Pair const& pair) const {
     Radial<Real> sum{0, 0};
     for_each(entry, [&]<class Formula>(Formula const& formula) {
       if constexpr (is_radial<Formula>) {
         if (r >= Real(formula.range())) return;
-        Radial<Real> const value = formula(r);
+        Radial<Real> const value = radial_value(formula, r, pair);
         sum.energy += value.energy;
         sum.force += value.force;
       }

@@ -1,27 +1,11 @@
 #include "engine/pair_matrix.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 namespace doppio {
-
-Radial<double> PairMatrix::Entry::operator()(double r) const {
-  Radial<double> sum{0, 0};
-  for (PairPotential const& potential : potentials) {
-    std::visit(
-        [&]<class Formula>(Formula const& formula) {
-          if constexpr (is_radial<Formula>) {
-            if (r >= formula.range()) return;
-            auto const [energy, force] = formula(r);
-            sum.energy += energy;
-            sum.force += force;
-          }
-        },
-        potential);
-  }
-  return sum;
-}
 
 std::optional<TwelveSix> PairMatrix::Entry::twelve_six() const {
   auto const radial = std::ranges::count_if(potentials, [](PairPotential const& potential) {
@@ -47,19 +31,31 @@ PairMatrix PairMatrix::of_one_class() {
   return matrix;
 }
 
-PairMatrix::PairMatrix(PairTable const& table, std::function<bool(int)> const& includes) {
-  std::set<int> types;
-  std::vector<PairTable::Types> types_of_entry{{}};
+PairMatrix::PairMatrix(PairTable const& table, std::function<bool(int)> const& includes,
+                       Transport const& transport) {
+  std::map<PairTable::Types, Entry> found;
   for (auto const& [pair, potentials] : table.entries()) {
     if (includes && !(includes(pair.first) && includes(pair.second))) continue;
-    Entry entry;
     for (auto const& potential : potentials) {
       if (!acts(*potential)) continue;
+      Entry& entry = found[pair];
       entry.potentials.push_back(*potential);
       entry.range = std::max(entry.range, range_of(*potential));
     }
-    if (entry.potentials.empty()) continue;
+  }
+  for (Species const& species : transport.species) {
+    for (Flux const& flux : species.fluxes) {
+      Entry& entry = found[std::minmax(flux.from, flux.to)];
+      entry.range = std::max(entry.range, flux.cutoff);
+    }
+  }
+
+  std::set<int> types;
+  std::vector<PairTable::Types> types_of_entry{{}};
+  for (auto& [pair, entry] : found) {
     longest_range_ = std::max(longest_range_, entry.range);
+    if (auto const* const formula = entry.find<ExpressionPair>())
+      properties_ |= formula->properties;
     types.insert({pair.first, pair.second});
     types_of_entry.push_back(pair);
     entries_.push_back(std::move(entry));

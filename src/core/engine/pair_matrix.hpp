@@ -2,6 +2,7 @@
 
 #include "physics/potentials.hpp"
 #include "state/pair_table.hpp"
+#include "state/transport.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -18,7 +19,11 @@ class PairMatrix {
  public:
   PairMatrix() = default;
   /// Of the types that `includes`, or of all. It is good until the table changes.
-  explicit PairMatrix(PairTable const& table, std::function<bool(int type)> const& includes = {});
+  explicit PairMatrix(PairTable const& table, std::function<bool(int type)> const& includes = {})
+      : PairMatrix(table, includes, {}) {}
+  /// For lists that also serve the fluxes: the ranges cover those.
+  PairMatrix(PairTable const& table, Transport const& transport)
+      : PairMatrix(table, {}, transport) {}
 
   /// Type 0 is a class, although it has no potential.
   static PairMatrix of_one_class();
@@ -35,7 +40,18 @@ class PairMatrix {
       return nullptr;
     }
     /// The sum of the radial potentials at distance r.
-    Radial<double> operator()(double r) const;
+    template <class Real, class Pair> Radial<Real> operator()(Real r, Pair const& pair) const {
+      Radial<Real> sum{Real(0), Real(0)};
+      auto const add = [&]<class Formula>(Formula const& formula) {
+        if constexpr (is_radial<Formula>) {
+          if (r >= Real(formula.range())) return;
+          auto const [energy, force] = radial_value(formula, r, pair);
+          sum = {sum.energy + energy, sum.force + force};
+        }
+      };
+      for (PairPotential const& potential : potentials) std::visit(add, potential);
+      return sum;
+    }
     /// The radial potentials as one TwelveSix, if they are one. None are, with a cutoff of zero.
     std::optional<TwelveSix> twelve_six() const;
   };
@@ -66,8 +82,14 @@ class PairMatrix {
     return longest;
   }
   template <class Kind> bool has() const { return longest_range_of<Kind>() > 0; }
+  /// A bit for each property of the particles that some formula reads.
+  unsigned properties() const { return properties_; }
 
  private:
+  PairMatrix(PairTable const& table, std::function<bool(int type)> const& includes,
+             Transport const& transport);
+
+  unsigned properties_ = 0;
   std::vector<int> types_;
   std::vector<int> class_of_type_;
   std::vector<Entry> entries_ = {Entry()};

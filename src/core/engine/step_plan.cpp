@@ -28,11 +28,12 @@ StepPlan::StepPlan(State const& state, int propagation) {
   bool const has_sites =
       (propagation & propagation::site) != 0 && dynamics.site_rule != SiteRule::nothing;
   bool const has_piston = dynamics.barostat.has_value();
+  bool const has_species = !state.transport->species.empty() && !dynamics.descent;
   bool const has_kicks = !dynamics.descent && !dynamics.is_overdamped;
 
   add_if(has_piston, Stage::close_piston, finish);
   if (!all_alike || has_piston || dynamics.is_overdamped || dynamics.is_single_stage ||
-      dynamics.shear) {
+      dynamics.shear || dynamics.faces.has_walls() || (has_species && dynamics.faces.resets())) {
     move = {Stage::propagate};
     add_if(!dynamics.is_single_stage && (has_kicks || (!dynamics.descent && !all_alike)),
            Stage::close_step, finish);
@@ -61,12 +62,14 @@ StepPlan::StepPlan(State const& state, int propagation) {
   add_if(has(column::external_torque) || has(column::swim_force), Stage::own_drives, forces);
   add_if(dynamics.langevin && !is_uniform, Stage::body_thermostat, forces);
   add_if(!state.constraints->empty(), Stage::constraints, forces);
+  add_if(!state.callbacks->empty(), Stage::callbacks, forces);
   add_if(has_sites, Stage::pass_site_forces, forces);
   add_if(!dynamics.fixed_centres.empty(), Stage::fix_centres, forces);
   forces.push_back(Stage::limit_forces);
   add_if(has_piston, Stage::weigh_virial, forces);
 
   add_if(has_rigid && has_kicks, Stage::rigid_velocities, finish);
+  add_if(has_species, Stage::transport, finish);
   add_if(dynamics.shear.has_value(), Stage::slide, finish);
 }
 

@@ -15,7 +15,8 @@ enum class Stage : std::uint8_t {
   drift,
   /// A move of steepest descent, which also finds the largest force along free axes.
   descend,
-  /// Stands for those three where particles turn, cross a sheared boundary or follow other laws.
+  /// Stands for those three where particles turn, meet a face that is not plain, or follow other
+  /// laws.
   propagate,
   /// Half a step of the piston's momentum, and its move.
   open_piston,
@@ -40,6 +41,8 @@ enum class Stage : std::uint8_t {
   body_thermostat,
   /// Fields and surfaces.
   constraints,
+  /// The script's functions.
+  callbacks,
   pass_site_forces,
   fix_centres,
   /// Reports a force whose square is not finite as `infinite_force`; applies the force cap.
@@ -51,6 +54,8 @@ enum class Stage : std::uint8_t {
   /// The second half of `propagate`.
   close_step,
   rigid_velocities,
+  /// Fluxes and decay of the species, at the present positions.
+  transport,
   /// Brings the shear to the present time.
   slide,
 };

@@ -53,7 +53,7 @@ struct Surroundings {
         (seen.distance < 0 && surface.only_positive))
       return contact;
 
-    Radial<double> const value = pairs.radial(entry, r);
+    Radial<double> const value = pairs.radial(entry, r, PropertyPair<>{body.properties(), {}});
     contact.energy = value.energy;
     contact.force = (value.force / r) * seen.vector;
     pairs.for_each(entry, [&]<class Formula>(Formula const& formula) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace doppio::gpu {
 
@@ -59,5 +60,14 @@ template <class T> class Buffer {
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };
+
+/// A copy on the host, for which it waits. Empty for a null pointer.
+template <class T>
+std::vector<T> fetched(T const* values, std::size_t count, Stream const& stream) {
+  std::vector<T> copy(values == nullptr ? 0 : count);
+  stream.copy(copy.data(), values, copy.size() * sizeof(T));
+  stream.wait();
+  return copy;
+}
 
 }  // namespace doppio::gpu

@@ -69,6 +69,12 @@ void HostEngine::run_body_stage(Stage stage) {
     case Stage::constraints:
       add_constraint_forces(laws);
       break;
+    case Stage::callbacks:
+      call_back(/*wants_energy=*/false);
+      break;
+    case Stage::transport:
+      transport_.step(faults_);
+      break;
     case Stage::pass_site_forces:
       site_virial_ = links_.pass_site_forces(laws);
       break;
@@ -111,6 +117,24 @@ void HostEngine::add_constraint_forces(Laws const& laws) {
                       .bond = around.surfaces[k].place});
     }
   });
+}
+
+double HostEngine::call_back(bool wants_energy) {
+  if (state_.callbacks->empty()) return 0;
+  Bodies const bodies(state_.particles);
+  std::vector<RootCallbacks::Point> points(state_.particles.size());
+  for (Index i = 0; i < std::ssize(points); ++i)
+    points[i] = {bodies[i].id(), bodies[i].unfolded(*state_.box)};
+  double energy = 0;
+  for (Callback const& callback : *state_.callbacks) {
+    auto const result =
+        callbacks_(callback, frame_at(*state_.box, *state_.clock, wants_energy), points, faults_);
+    energy += result.energy;
+    if (wants_energy) continue;
+    auto const force = state_.particles.write(column::force);
+    for (std::size_t i = 0; i < points.size(); ++i) force.add(i, result.forces[i]);
+  }
+  return energy;
 }
 
 void HostEngine::fix_centres() {

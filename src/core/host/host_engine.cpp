@@ -39,7 +39,9 @@ HostEngine::HostEngine(State& state, Communicator ranks, Loops loops,
       bonded_(std::move(loops.bonds), std::move(offload)),
       coulomb_(state, ranks_, std::move(loops.charges),
                mesh ? std::move(mesh) : std::make_unique<HostMesh>(ranks_, loops.assignment)),
-      links_(state, ranks_) {}
+      transport_(state, ranks_),
+      links_(state, ranks_),
+      callbacks_(ranks_) {}
 
 std::optional<Fault> HostEngine::place_sites() {
   follow_edits();
@@ -91,6 +93,8 @@ MeasurementResult HostEngine::measure(Quantity quantity) {
     bonded_.measure(state_, links_.partners(), measurement, faults_);
     links_.measure_charged_bonds(measurement);
   }
+  if (quantity == Quantity::energy)
+    measurement[Measurement::field_term][0] += call_back(/*wants_energy=*/true);
   ranks_.sum(measurement.values());
   return {std::move(measurement), agree_on_fault()};
 }
@@ -215,8 +219,11 @@ bool HostEngine::follow_particles() {
   double moved = edited;
   if (built_at_ == state_.structure_revision()) {
     bool const is_due = state_.clock->step - built_in_step_ >= steps_between_free_rebuilds;
-    moved = pairs_.any() ? pairs_.track() : is_due && !coulomb_.any() ? due : 0;
+    moved = pairs_.any()                                     ? pairs_.track()
+            : is_due && !coulomb_.any() && !transport_.any() ? due
+                                                             : 0;
     if (coulomb_.any()) moved = std::max(moved, coulomb_.track());
+    if (transport_.any()) moved = std::max(moved, transport_.track());
   }
   // A vote, so that no rank can rebuild alone, whatever its revisions say.
   double const farthest = ranks_.max(moved);
@@ -242,6 +249,9 @@ void HostEngine::rebuild(bool was_edited) {
   migrate(particles, grid, ranks_);
   pairs_.rebuild(grid, was_edited);
   coulomb_.rebuild(grid, pairs_.any() ? std::optional(pairs_.skin()) : std::nullopt);
+  transport_.rebuild(grid, pairs_.any() || coulomb_.any()
+                               ? std::optional(std::max(pairs_.skin(), coulomb_.skin()))
+                               : std::nullopt);
   links_.rebuild(grid);
   if (particles.has(column::bond_row.id)) {
     ranks_.fail_together([&] { bonded_.build(state_, links_.partners()); });

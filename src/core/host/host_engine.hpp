@@ -2,12 +2,14 @@
 
 #include "engine/engine.hpp"
 #include "engine/piston.hpp"
+#include "engine/root_callbacks.hpp"
 #include "engine/surroundings.hpp"
 #include "host/bonded_forces.hpp"
 #include "host/coulomb_forces.hpp"
 #include "host/links.hpp"
 #include "host/loops.hpp"
 #include "host/pair_forces.hpp"
+#include "host/species_transport.hpp"
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
@@ -30,7 +32,9 @@ class HostEngine final : public Engine {
   MeasurementResult measure(Quantity quantity) override;
   std::optional<ListOrigin> list_origin() override;
   void resume(ListOrigin const& origin) override;
-  double skin() const override { return std::max(pairs_.skin(), coulomb_.skin()); }
+  double skin() const override {
+    return std::max({pairs_.skin(), coulomb_.skin(), transport_.skin()});
+  }
   std::vector<DevicePart> device_parts() const override;
 
  private:
@@ -41,6 +45,8 @@ class HostEngine final : public Engine {
 
   void run_body_stage(Stage stage);
   void add_constraint_forces(Laws const& laws);
+  /// Adds the forces of the callbacks, or returns the root's energy of them.
+  double call_back(bool wants_energy);
   void fix_centres();
   void weigh_virial(Laws const& laws);
   void push_piston(HalfStep half, Laws const& laws);
@@ -60,7 +66,9 @@ class HostEngine final : public Engine {
   PairForces pairs_;
   BondedForces bonded_;
   CoulombForces coulomb_;
+  SpeciesTransport transport_;
   Links links_;
+  RootCallbacks callbacks_;
   HostSurroundings surroundings_;
 
   std::optional<Revision> built_at_;

@@ -82,7 +82,8 @@ Vec3d SinglePairs::add_forces(Particles& owned, Particles& ghosts, Box const& bo
              PairMatrix::Entry const& potentials = entry(pair.i, pair.j);
              Vec3d force;
              if (!pair.excluded) {
-               if (double const size = potentials(r).force; size != 0)
+               PropertyPair<> const properties{a.properties(), b.properties()};
+               if (double const size = potentials(r, properties).force; size != 0)
                  force = (size / r) * separation;
                if (auto const* const ellipsoids = potentials.find<GayBerne>()) {
                  auto const value =
@@ -116,7 +117,8 @@ void SinglePairs::measure(Particles const& owned, Particles const& ghosts, Box c
   for_each(owned, ghosts, box,
            [&](Pair const& pair, Body const& a, Body const& b, Vec3d const& separation, double r) {
              if (pair.excluded) return;
-             auto const [energy, force] = entry(pair.i, pair.j)(r);
+             auto const [energy, force] =
+                 entry(pair.i, pair.j)(r, PropertyPair<>{a.properties(), b.properties()});
              auto const term = measurement.pair_term(classes_[pair.i], classes_[pair.j],
                                                      molecule(a) == molecule(b));
              measurement.add(term, energy, force == 0 ? 0 : force / r, separation);

@@ -7,10 +7,17 @@ template <class Real> class Machine {
   DOPPIO_FORMULA Real& operator[](int k) { return slots_[k].value; }
 
   /// Stops early once the register `wanted` has its value.
-  DOPPIO_FORMULA void run(Samples const& program, double const* constants, int wanted = -1) {
+  template <class Pair = PropertyPair<>>
+  DOPPIO_FORMULA void run(Samples const& program, double const* constants, int wanted = -1,
+                          Pair const& pair = {}) {
     for (std::size_t k = 0; k < program.size; k += 4) {
       auto const step = ExpressionStep::at(program.data + k);
-      (*this)[step.target] = result_of(step, constants);
+      if (step.reads_property()) {
+        (*this)[step.target] =
+            Real(pair(step.operation == Operation::of_second, step.a, constants[step.b]));
+      } else {
+        (*this)[step.target] = result_of(step, constants);
+      }
       if (step.target == wanted) return;
     }
   }
@@ -83,8 +90,9 @@ struct Expression {
   }
   char const* prepare() const { return flaw_of(program, constants, 1, 1); }
 
-  template <class Real> DOPPIO_FORMULA Radial<Real> at(Real x) const {
-    return evaluate(program, constants.data, x);
+  template <class Real, class Pair = PropertyPair<>>
+  DOPPIO_FORMULA Radial<Real> at(Real x, Pair const& pair = {}) const {
+    return evaluate(program, constants.data, x, pair);
   }
 
   template <class Table> static void describe_program(Table& table) {
@@ -94,12 +102,13 @@ struct Expression {
   }
 
  private:
-  template <class Real>
-  DOPPIO_RARE_FORMULA static Radial<Real> evaluate(Samples steps, double const* numbers, Real x) {
+  template <class Real, class Pair>
+  DOPPIO_RARE_FORMULA static Radial<Real> evaluate(Samples steps, double const* numbers, Real x,
+                                                   Pair pair) {
     Machine<Real> machine;
     machine[0] = x;
     machine[Registers::energy] = machine[Registers::force] = Real(0);  // or GCC warns
-    machine.run(steps, numbers);
+    machine.run(steps, numbers, -1, pair);
     return {machine[Registers::energy], machine[Registers::force]};
   }
 };

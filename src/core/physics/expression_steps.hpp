@@ -3,6 +3,7 @@
 // A script's formula reaches the engines as a program for a small register machine. Checkpoints and
 // C programs hold such programs, so the numbers in this file never change.
 
+#include "physics/properties.hpp"
 #include "physics/samples.hpp"
 
 #include <cmath>
@@ -27,6 +28,10 @@ enum class Operation : std::uint8_t {
   sine,
   cosine,
   step,  ///< 1 if A is positive, else 0
+  /// In a pair formula, property number a of one of the particles, or c if that has none. Number 0
+  /// is the charge, and the parameters follow in the order in which they were declared.
+  of_first,
+  of_second,
 };
 
 /// The variables are in the first registers. The results are each written once.
@@ -43,18 +48,21 @@ struct ExpressionStep {
     return {static_cast<Operation>(static_cast<int>(numbers[0])), static_cast<int>(numbers[1]),
             static_cast<int>(numbers[2]), static_cast<int>(numbers[3])};
   }
-  DOPPIO_FORMULA bool reads_constant() const { return operation <= Operation::power; }
+  DOPPIO_FORMULA bool reads_property() const { return operation >= Operation::of_first; }
+  DOPPIO_FORMULA bool reads_constant() const {
+    return operation <= Operation::power || reads_property();
+  }
   bool reads_b() const { return !reads_constant() && operation <= Operation::larger; }
 };
 
 /// What is wrong with a program, or null.
 inline char const* flaw_of(Samples const& program, Samples const& constants, int variables,
-                           int forces) {
+                           int forces, int properties = 0) {
   constexpr std::size_t most_steps = 4096;
   if (program.size % 4 != 0 || program.size > 4 * most_steps)
     return "program needs four numbers for each step, and at most 4096 steps";
   for (std::size_t k = 0; k < program.size; ++k) {
-    double const last = k % 4 == 0   ? static_cast<double>(Operation::step)
+    double const last = k % 4 == 0   ? static_cast<double>(Operation::of_second)
                         : k % 4 == 3 ? most_steps
                                      : Registers::count - 1;
     double const number = program.data[k];
@@ -68,7 +76,10 @@ inline char const* flaw_of(Samples const& program, Samples const& constants, int
     auto const step = ExpressionStep::at(program.data + k);
     if (step.reads_constant() && static_cast<std::size_t>(step.b) >= constants.size)
       return "program names more constants than there are";
-    if (!holds_value(step.a) || (step.reads_b() && !holds_value(step.b)))
+    if (step.reads_property() && step.a >= properties)
+      return "program reads a property that it cannot have";
+    if ((!step.reads_property() && !holds_value(step.a)) ||
+        (step.reads_b() && !holds_value(step.b)))
       return "program reads a register before it has a value";
     if (step.target < Registers::energy || ((written & results) >> step.target & 1U) != 0)
       return "program overwrites a variable or a result";

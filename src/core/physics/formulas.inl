@@ -52,6 +52,16 @@ using PairPotentials = List<LennardJones, Wca, GenericLennardJones, LennardJones
                             LennardJonesCos2, SmoothStep, Bmhtf, Morse, Buckingham, SoftSphere, Hat,
                             Hertzian, Gaussian, TabulatedPair, ExpressionPair, GayBerne, Dpd>;
 
+/// Of any radial formula, given the properties of its two particles.
+template <class Formula, class Real, class Pair>
+DOPPIO_FORMULA Radial<Real> radial_value(Formula const& formula, Real r, Pair const& pair) {
+  if constexpr (std::is_same_v<Formula, ExpressionPair>) {
+    return formula.at(r, pair);
+  } else {
+    return formula(r);
+  }
+}
+
 // A bond potential has `range()`, which is not positive if it declares none, `holds(r)`, and
 // `operator()(r)` for where it holds.
 #include "physics/bonded/expression.inl"

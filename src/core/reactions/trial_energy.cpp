@@ -12,7 +12,7 @@ namespace doppio {
 double TrialWorld::near_energy(Actor const& a, Actor const& b) const {
   double const energy =
       pair_energy(matrix_.between_types(a.type, b.type), box().minimum_image(a.folded - b.folded),
-                  a.orientation, b.orientation);
+                  a.orientation, b.orientation, PropertyPair<Actor const&>{a, b});
   bool const is_excluded = energy != 0 && !a.is_new && !b.is_new &&
                            std::ranges::binary_search(directory_.excluded_by(a.id), b.id);
   return is_excluded ? 0 : energy;
@@ -46,7 +46,10 @@ double TrialWorld::external_energy(Actor actor) const {
                             .type = {&actor.type, 1},
                             .mass = {&actor.mass, 1},
                             .charge = {&actor.charge, 1},
-                            .orientation = {quaternion.data(), 1}};
+                            .orientation = {quaternion.data(), 1},
+                            .properties = PropertyColumns::from([&](int k) {
+                              return k == 0 ? &actor.charge : &actor.kept.values[k];
+                            })};
   Body const body{columns, 0, actor.folded, {}};
   for (Surface const& surface : state_.constraints->surfaces) {
     Contact const contact = around_->contact(surface, body, laws_);

@@ -1,6 +1,6 @@
 #include "reactions/trial_world.hpp"
 
-#include "analysis/messages.hpp"
+#include "parallel/messages.hpp"
 
 #include <algorithm>
 
@@ -38,7 +38,8 @@ void TrialWorld::gather(Communicator const& ranks) {
                                  .is_tied = body.follows_another(),
                                  .image = body.columns.image.vector(i),
                                  .mass = body.mass(),
-                                 .orientation = body.orientation()};
+                                 .orientation = body.orientation(),
+                                 .kept = KeptProperties(body.properties())};
     for (int axis = 0; axis < 3; ++axis) {
       actor.image[axis] += static_cast<int>(box().fold(body.position[axis], axis).turns);
     }

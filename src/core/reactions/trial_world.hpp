@@ -28,6 +28,10 @@ struct Actor {
   double mass = 1;
   Quaternion orientation;
   Vec3d velocity;  ///< only if it is new or has moved
+  KeptProperties kept = KeptProperties();
+
+  /// A property, for pair formulas.
+  double operator[](int property) const { return property == 0 ? charge : kept[property]; }
 };
 
 /// What a trial does to one particle.

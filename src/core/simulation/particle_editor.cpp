@@ -79,10 +79,12 @@ void check_meaning(Column<std::int32_t> column, std::span<std::int32_t const> va
   }
 }
 
-void check(ColumnValues const& values, std::size_t count, Box const& box) {
+void check_values(ColumnValues const& values, std::size_t count, Box const& box,
+                  Property const* property = nullptr) {
   visit_column(values.column, [&]<class T>(Column<T> column) {
-    ColumnInfo const& info = column.info();
-    if (info.access != Access::writable) {
+    ColumnInfo info = column.info();
+    if (property != nullptr) info.name = property->name.c_str();
+    if (property != nullptr ? !property->is_writable() : info.access != Access::writable) {
       fail(ErrorKind::invalid_state, "'", info.name, "' is read-only");
     }
     Rows const rows(column, values);
@@ -97,6 +99,13 @@ void check(ColumnValues const& values, std::size_t count, Box const& box) {
       check_meaning(column, rows.all());
     }
   });
+}
+
+std::vector<Index> indices_of(std::span<ParticleId const> ids, Particles const& particles) {
+  IdIndex const& index = particles.index();
+  std::vector<Index> indices(ids.size());
+  std::ranges::transform(ids, indices.begin(), [&](ParticleId id) { return index.find(id); });
+  return indices;
 }
 
 /// Row k of `values` goes to the particle at `indices[k]`, if it is on this rank.
@@ -148,7 +157,7 @@ void ParticleEditor::add(std::span<ParticleId const> ids, std::span<ColumnValues
   auto const positions = std::ranges::find(columns, column::position.id, &ColumnValues::column);
   if (ranks_.is_root()) {
     if (positions == columns.end()) fail(ErrorKind::invalid_value, "a new particle needs 'pos'");
-    for (ColumnValues const& values : columns) check(values, ids.size(), *state_.box);
+    for (ColumnValues const& values : columns) check_values(values, ids.size(), *state_.box);
     directory_.add(ids);
   }
 
@@ -170,12 +179,39 @@ void ParticleEditor::add(std::span<ParticleId const> ids, std::span<ColumnValues
 void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns) {
   if (ranks_.is_root()) {
     directory_.require(ids);
-    for (ColumnValues const& values : columns) check(values, ids.size(), *state_.box);
+    for (ColumnValues const& values : columns) check_values(values, ids.size(), *state_.box);
   }
-  IdIndex const& index = state_.particles.index();
-  std::vector<Index> indices(ids.size());
-  std::ranges::transform(ids, indices.begin(), [&](ParticleId id) { return index.find(id); });
+  std::vector<Index> const indices = indices_of(ids, state_.particles);
   for (ColumnValues const& values : columns) store(values, indices, state_);
+}
+
+void ParticleEditor::check(std::span<ParticleId const> ids, Property const& property,
+                           ColumnValues const& values) const {
+  if (ranks_.is_root()) directory_.require(ids);
+  check_values(values, ids.size(), *state_.box, &property);
+  if (property.carriers.empty()) return;
+  Rows const rows(Column<double>{values.column}, values);
+  auto const types = state_.particles.read(column::type);
+  std::vector<Index> const indices = indices_of(ids, state_.particles);
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    if (indices[k] == not_found || rows(k, 0) == 0) continue;
+    if (int const type = types.value_or(indices[k], 0); !property.is_carried_by(type)) {
+      fail(ErrorKind::invalid_value, "particle ", ids[k], " has the type ", type,
+           ", which does not carry '", property.name, "'");
+    }
+  }
+}
+
+void ParticleEditor::write(std::span<ParticleId const> ids, Property const& property,
+                           ColumnValues const& values) {
+  std::vector<Index> indices = indices_of(ids, state_.particles);
+  if (!property.carriers.empty()) {
+    auto const types = state_.particles.read(column::type);
+    for (Index& i : indices) {
+      if (i != not_found && !property.is_carried_by(types.value_or(i, 0))) i = not_found;
+    }
+  }
+  store(values, indices, state_);
 }
 
 void ParticleEditor::remove(std::span<ParticleId const> ids) {

@@ -2,6 +2,7 @@
 
 #include "parallel/communicator.hpp"
 #include "state/directory.hpp"
+#include "state/property.hpp"
 #include "state/state.hpp"
 
 #include <cstdint>
@@ -32,6 +33,10 @@ class ParticleEditor {
   /// `columns` must include the positions.
   void add(std::span<ParticleId const> ids, std::span<ColumnValues const> columns);
   void write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns);
+  /// What a particle may carry depends on its type, so every rank checks before any writes.
+  void check(std::span<ParticleId const> ids, Property const& property,
+             ColumnValues const& values) const;
+  void write(std::span<ParticleId const> ids, Property const& property, ColumnValues const& values);
   void remove(std::span<ParticleId const> ids);
   void clear();
   /// Clears, and has `fill` make this rank's particles, and on the root their Directory.

@@ -66,6 +66,23 @@ void ParticleReader::read(Column<std::int32_t> column, std::span<ParticleId cons
   });
 }
 
+void ParticleReader::read(Property const& property, std::span<ParticleId const> ids,
+                          std::span<double> rows) const {
+  Column<double> const column{property.column};
+  if (property.is_folded) {
+    folded_positions(ids, rows);
+  } else if (!property.is_declared()) {
+    read(column, ids, rows);
+  } else {
+    auto const stored = state_.particles.read(column);
+    auto const type = state_.particles.read(column::type);
+    collect(ids, 1, rows, [&](Index i, int /*axis*/) {
+      if (!property.is_carried_by(type.value_or(i, 0))) return 0.0;
+      return or_default(stored.value_or(i, unset), property.initial);
+    });
+  }
+}
+
 void ParticleReader::folded_positions(std::span<ParticleId const> ids,
                                       std::span<double> rows) const {
   auto const position = state_.particles.read(column::position);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parallel/communicator.hpp"
+#include "state/property.hpp"
 #include "state/state.hpp"
 
 #include <cstdint>
@@ -21,6 +22,9 @@ class ParticleReader {
   void read(Column<double> column, std::span<ParticleId const> ids, std::span<double> rows) const;
   void read(Column<std::int32_t> column, std::span<ParticleId const> ids,
             std::span<std::int32_t> rows) const;
+  /// Any that has real numbers.
+  void read(Property const& property, std::span<ParticleId const> ids,
+            std::span<double> rows) const;
   void folded_positions(std::span<ParticleId const> ids, std::span<double> rows) const;
   void owners(std::span<ParticleId const> ids, std::span<std::int32_t> rows) const;
 

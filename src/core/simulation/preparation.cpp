@@ -74,7 +74,16 @@ int propagation_in_use(Particles const& particles, Communicator const& ranks) {
   return all;
 }
 
+void check_callbacks(State const& state) {
+  for (Callback const& callback : *state.callbacks) {
+    if (callback.key != 0) continue;
+    fail(ErrorKind::simulation, "the callback '", callback.name,
+         "' has no function, since none is saved; give it to callbacks.add() again, or remove it");
+  }
+}
+
 void check_ready_to_run(State const& state, int propagation, Communicator const& ranks) {
+  check_callbacks(state);
   Dynamics const& dynamics = *state.dynamics;
   auto const has = [&](auto column) { return state.particles.has(column.id); };
   auto const uses = [&](int flags) { return (propagation & flags) != 0; };
@@ -92,7 +101,14 @@ void check_ready_to_run(State const& state, int propagation, Communicator const&
   if (dynamics.barostat) {
     require(!dynamics.shear, "the NpT integrator cannot run with Lees-Edwards boundaries");
     require(state.constraints->empty(),
-            "the NpT integrator cannot change a box that has constraints");
+            "the NpT integrator cannot change a box that has constraints or wall potentials");
+    require(state.callbacks->empty(),
+            "the NpT integrator cannot run with callbacks, whose forces the pressure lacks");
+    for (int axis = 0; axis < 3; ++axis) {
+      require(!dynamics.faces.has_wall(axis) ||
+                  !(dynamics.barostat->coupled[axis] || dynamics.barostat->cubic_box),
+              "the NpT integrator cannot move a face that is a wall");
+    }
     require(!state.solver->p3m.slab,
             "the NpT integrator cannot run with ELC, which has no pressure");
     require(!state.bond_table->has<RigidBond>(),
@@ -123,6 +139,9 @@ void create_written_columns(State& state, int propagation) {
             column::torque);
   create_if(state.dynamics->shear.has_value(), column::shear_offset);
   create_if(state.dynamics->shear.has_value(), column::shear_flag);
+  std::size_t const species = state.transport->species.size();
+  for (std::size_t slot = 0; slot < species; ++slot) create_if(true, column::species(slot));
+  create_if(species > 0 && state.dynamics->faces.resets(), column::has_entered);
 }
 
 }  // namespace doppio

@@ -16,4 +16,7 @@ void check_ready_to_run(State const& state, int propagation, Communicator const&
 /// Creates the optional columns that the steps will write.
 void create_written_columns(State& state, int propagation);
 
+/// Throws unless each has a function.
+void check_callbacks(State const& state);
+
 }  // namespace doppio

@@ -1,6 +1,7 @@
 #include "simulation/simulation.hpp"
 
 #include "analysis/body_terms.hpp"
+#include "analysis/transport.hpp"
 #include "base/bound.hpp"
 #include "base/error.hpp"
 #include "decomposition/domain_grid.hpp"
@@ -54,8 +55,13 @@ void Simulation::set_force_cap(double force_cap) {
 }
 
 void Simulation::set_constraints(Constraints constraints, bool keeps_loads) {
-  if (!keeps_loads) state_.loads.assign(constraints.surfaces.size(), {});
+  if (!keeps_loads) state_.loads.clear();
   state_.constraints.edit() = std::move(constraints);
+  place_walls();
+}
+
+void Simulation::set_callbacks(std::vector<Callback> callbacks, bool keeps_forces) {
+  (keeps_forces ? state_.callbacks.evolve() : state_.callbacks.edit()) = std::move(callbacks);
 }
 
 Load Simulation::load_on(std::size_t surface) const {
@@ -121,7 +127,14 @@ State const& Simulation::settled_state() {
 }
 
 void Simulation::raise(std::optional<Fault> const& fault) const {
-  if (fault) fail(ErrorKind::simulation, "step ", state_.clock->step, ": ", describe(*fault));
+  if (!fault) return;
+  std::string text = describe(*fault);
+  if (fault->kind == FaultKind::depleted_species) {
+    text += concat(": that of '", state_.transport->species.at(fault->bond).name,
+                   "'; set fluxes.substeps to at least ",
+                   static_cast<std::int64_t>(std::min(substeps_needed(state_, ranks_), 1e18)));
+  }
+  fail(ErrorKind::simulation, "step ", state_.clock->step, ": ", text);
 }
 
 Sampler* Simulation::device_sampler() {
@@ -156,6 +169,7 @@ Progress Simulation::advance(StepPlan const& plan, std::int64_t steps, Interrupt
 std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
                              Interrupt const& interrupt, Observer* observer) {
   if (steps < 0) fail(ErrorKind::invalid_value, "'steps' must be >= 0, got ", steps);
+  refuse_while_leased();
   int const propagation = prepare_particles();
   check_ready_to_run(state_, propagation, ranks_);
   StepPlan const plan(state_, propagation);
@@ -181,6 +195,7 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
 }
 
 Measurement Simulation::measure(Quantity quantity) {
+  if (quantity == Quantity::energy) check_callbacks(state_);
   settled_state();
   Engine& engine = resumed_engine();
   auto const scope = context_->enter();

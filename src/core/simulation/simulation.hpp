@@ -5,6 +5,7 @@
 #include "gpu/context.hpp"
 #include "parallel/communicator.hpp"
 #include "simulation/acceleration.hpp"
+#include "simulation/lease.hpp"
 #include "simulation/particle_editor.hpp"
 #include "simulation/particle_reader.hpp"
 #include "state/directory.hpp"
@@ -76,7 +77,11 @@ class Simulation final : private gpu::Tenant {
   Directory const& directory() const { return directory_; }
 
   // Replicated.
-  ParticleEditor edit_particles() { return {state_, directory_, ranks_}; }
+  ParticleEditor edit_particles() {
+    refuse_while_leased();
+    return {state_, directory_, ranks_};
+  }
+  void refuse_while_leased() const;
   /// Refuses a range beyond half a periodic edge, unless these types may reach far.
   void set_pair_potential(int type_a, int type_b, Kept<PairPotential> const& potential);
   void unset_pair_potential(int type_a, int type_b, std::size_t kind);
@@ -92,6 +97,10 @@ class Simulation final : private gpu::Tenant {
   void set_shear(std::optional<ShearProtocol> const& protocol);
   /// `keeps_loads` if the surfaces are the same as before, though they may have moved.
   void set_constraints(Constraints constraints, bool keeps_loads);
+  /// Refuses a flux beyond half a periodic edge. Species keep their places.
+  void set_transport(Transport transport);
+  /// `keeps_forces` if they only take the places of those that a checkpoint lacks.
+  void set_callbacks(std::vector<Callback> callbacks, bool keeps_forces);
   /// Lets all types, or these, have a range beyond half a periodic edge.
   void set_far_reaching(bool all, std::vector<int> types);
   /// Of the active solver. Empty is no check.
@@ -104,8 +113,11 @@ class Simulation final : private gpu::Tenant {
 
   // Collective.
   ParticleReader read_particles() const { return {state_, ranks_}; }
-  /// Keeps the unfolded positions, and the shear.
+  /// Keeps the unfolded positions, and the shear. An axis whose periodicity changes gets plain
+  /// faces.
   void set_box(Box const& box);
+  /// Particles that were folded along an axis that gets a wall stay at their folded positions.
+  void set_faces(Faces const& faces, Vec3<bool> const& periodic);
   /// Scales the positions with the edges.
   void rescale_box(Vec3d const& edges);
   /// Checks the system, and tunes a P3M that lacks its parameters.
@@ -142,6 +154,12 @@ class Simulation final : private gpu::Tenant {
     return keeping_forces([&] { return work(survey); });
   }
 
+  /// On one device the rows stay there.
+  std::shared_ptr<Lease> lend(std::vector<Property> properties);
+  /// Writes the rows that differ, or throws and writes none. It takes a copy of a lease that is
+  /// gone. Returns the highest type that it has written, or zero.
+  int take_back(Lease const& lease);
+
   /// Tells the owners of the edits in the Directory.
   void deliver_links();
   /// Delivers the links, and changes nothing else.
@@ -153,7 +171,10 @@ class Simulation final : private gpu::Tenant {
   void resume(Carryover carryover);
 
  private:
-  void fetch_from_device() override { state_.particles.fetch_all(); }
+  void fetch_from_device() override {
+    refuse_while_leased();
+    state_.particles.fetch_all();
+  }
   void leave_device() noexcept override;
   /// Collective. Makes the engine anew if the context has changed under it.
   Engine& engine();
@@ -162,11 +183,15 @@ class Simulation final : private gpu::Tenant {
   /// Forgets those lists if they no longer fit.
   void review_resumption();
   Sampler* device_sampler();
+  ResidentColumns* resident_columns();
+  std::vector<ParticleId> all_ids() const;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt,
                    Observer* observer);
   void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
+  /// Makes a surface of each face that acts through the pair potentials.
+  void place_walls();
   /// A position in another image depends on the shear, so this precedes any change of that.
   void fold_particles();
   /// Brings the shear of the box to the present time.
@@ -208,6 +233,7 @@ class Simulation final : private gpu::Tenant {
   std::optional<Resumption> resumption_;
   Selector selector_;
   bool is_running_ = false;
+  std::weak_ptr<Lease> lease_;
 };
 
 }  // namespace doppio

@@ -1,10 +1,11 @@
-// The part of Simulation that changes the box, and keeps the pair potentials within it.
+// The part of Simulation that changes the box and its faces, and keeps all ranges within it.
 
 #include "base/bound.hpp"
 #include "base/error.hpp"
 #include "decomposition/migration.hpp"
 #include "simulation/simulation.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace doppio {
@@ -17,6 +18,13 @@ void check_range_fits(double range, Box const& box) {
            " is longer than half the periodic box edge ", box.edges[axis],
            "; cell_system.set_n_square() allows that");
     }
+  }
+}
+
+void check_fluxes_fit(Transport const& transport, Box const& box) {
+  if (transport.longest_range() > box.unique_range()) {
+    fail(ErrorKind::simulation, "the cutoff ", transport.longest_range(),
+         " of a flux is longer than half a periodic box edge");
   }
 }
 
@@ -43,6 +51,50 @@ void Simulation::set_far_reaching(bool all, std::vector<int> types) {
   state_.list_settings.edit() = std::move(changed);
 }
 
+void Simulation::set_transport(Transport transport) {
+  check_fluxes_fit(transport, *state_.box);
+  state_.transport.edit() = std::move(transport);
+}
+
+void Simulation::set_faces(Faces const& faces, Vec3<bool> const& periodic) {
+  Box const box{state_.box->edges, periodic};
+  check_box(box);
+  if (periodic != state_.box->periodic) {
+    fold_particles();
+    auto const image = state_.particles.write(column::image);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (faces.has_wall(axis)) std::fill_n(image.component(axis), state_.particles.size(), 0);
+    }
+    set_box(box);
+  }
+  state_.dynamics.edit().faces = faces;
+  place_walls();
+}
+
+void Simulation::place_walls() {
+  // Seeds the noise of DPD, and so is neither a constraint's place nor moved by one.
+  constexpr int first_place = 1 << 20;
+  Constraints& all = state_.constraints.edit();
+  all.surfaces.resize(all.surfaces.size() - all.faces);
+  all.shapes.resize(all.shapes.size() - std::exchange(all.faces, 0));
+  for (int k = 0; k < Faces::count; ++k) {
+    Face const& face = state_.dynamics->faces.all[k];
+    if (face.type < 0) continue;
+    bool const is_upper = k % 2 == 1;
+    all.surfaces.push_back({.place = first_place + k,
+                            .first_shape = static_cast<int>(all.shapes.size()),
+                            .shapes = 1,
+                            .type = face.type,
+                            .penetrable = true,
+                            .only_positive = true,
+                            .velocity = face.velocity});
+    all.shapes.emplace_back(
+        Wall{along_axis(k / 2, is_upper ? -1.0 : 1.0), is_upper ? -state_.box->edges[k / 2] : 0});
+    ++all.faces;
+  }
+  state_.loads.resize(all.surfaces.size());
+}
+
 void Simulation::set_shear(std::optional<ShearProtocol> const& protocol) {
   if (protocol == state_.dynamics->shear) return;
   check_shear_fits(protocol, *state_.box);
@@ -64,12 +116,14 @@ void Simulation::align_shear() {
 }
 
 void Simulation::check_box(Box const& box) const {
+  refuse_while_leased();
   for (int axis = 0; axis < 3; ++axis) check_bound("box_l", box.edges[axis], Bound::positive);
-  if (box.edges != state_.box->edges && !state_.constraints->empty()) {
+  if (box.edges != state_.box->edges && state_.constraints->need_fixed_box()) {
     fail(ErrorKind::invalid_state, "the box cannot change while there are constraints");
   }
   check_shear_fits(state_.dynamics->shear, box);
   check_range_fits(state_.list_settings->bounded_range(*state_.pair_table), box);
+  check_fluxes_fit(*state_.transport, box);
   if (double const cutoff = state_.solver->given.cutoff; cutoff > box.unique_range()) {
     fail(ErrorKind::simulation, "the solver's r_cut ", cutoff,
          " is longer than half a periodic box edge");
@@ -101,7 +155,12 @@ void Simulation::set_box(Box const& box) {
     position(i, axis) = inside;
     image(i, axis) = static_cast<std::int32_t>(turns);
   });
+  for (int k = 0; k < Faces::count; ++k) {
+    if (box.periodic[k / 2] != state_.box->periodic[k / 2])
+      state_.dynamics.edit().faces.all[k] = {};
+  }
   state_.box.edit() = {box.edges, box.periodic, state_.box->shear};
+  place_walls();
 }
 
 void Simulation::rescale_box(Vec3d const& edges) {
@@ -113,6 +172,7 @@ void Simulation::rescale_box(Vec3d const& edges) {
     for (std::size_t i = 0; i < state_.particles.size(); ++i) position(i, axis) *= scale;
   }
   state_.box.edit().edges = edges;
+  place_walls();
 }
 
 }  // namespace doppio

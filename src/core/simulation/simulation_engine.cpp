@@ -11,6 +11,7 @@ namespace doppio {
 void Simulation::set_acceleration(Acceleration acceleration) {
   bool const is_preset = placement_ == with_preset(placement_, mode_.in_use);
   if (engine_ && acceleration == mode_.asked && is_preset) return;
+  refuse_while_leased();
   mode_ = choose_mode(acceleration, [&](Acceleration mode) {
     replace_engine(mode, math_mode(), with_preset(placement_, mode));
   });
@@ -23,6 +24,7 @@ void Simulation::set_math_mode(MathMode math_mode) {
 }
 
 void Simulation::place(Part part, bool on_device) {
+  refuse_while_leased();
   Placement changed = placement_;
   changed[part].on_device = on_device;
   if (!engine_ || changed != placement_) replace_engine(mode_.in_use, math_mode(), changed);
@@ -46,7 +48,11 @@ void Simulation::refresh(EngineTable table) {
   if (!placement_.engine.on_device) return;
   keeping_forces([&] {
     if (table == EngineTable::potentials) state_.pair_table.edit();
-    if (table == EngineTable::boundary_conditions) state_.box.edit();
+    if (table == EngineTable::fluxes) state_.transport.edit();
+    if (table == EngineTable::boundary_conditions) {
+      state_.box.edit();
+      state_.constraints.edit();
+    }
     return true;
   });
 }

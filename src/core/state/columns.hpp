@@ -2,7 +2,9 @@
 
 #include "base/bound.hpp"
 #include "base/limits.hpp"
+#include "physics/properties.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +18,8 @@ namespace doppio {
 /// A `real` is a double. The other two are 32-bit integers, a `flag` being 0 or 1.
 enum class Element : std::uint8_t { real, integer, flag };
 
-enum class Access : std::uint8_t { writable, read_only, internal };
+/// A `declared` column has the name that a script gives it. An `internal` one stays on its rank.
+enum class Access : std::uint8_t { writable, read_only, declared, internal };
 
 /// One property of the particles. Storage, sorting, migration, halos and the script interface all
 /// follow from its row in the table below.
@@ -37,7 +40,9 @@ struct ColumnInfo {
   constexpr double initial_at(int axis) const { return is_quaternion && axis == 0 ? 1 : initial; }
 };
 
-inline constexpr std::array column_table{
+namespace detail {
+
+inline constexpr std::array named_columns{
     ColumnInfo{.name = "id",
                .help = "The particle's number, which never changes.",
                .element = Element::integer,
@@ -171,7 +176,46 @@ inline constexpr std::array column_table{
                .element = Element::integer,
                .width = 2,
                .access = Access::internal},
+    ColumnInfo{.name = "has_entered",
+               .help = "Whether it has come through a face that resets species, in this step.",
+               .element = Element::flag,
+               .access = Access::declared,
+               .dynamic = true},
 };
+
+// Checkpoints have the declared columns under these names.
+inline constexpr std::array<char const*, limits::particle_parameters> parameter_names{
+    "parameter_0", "parameter_1", "parameter_2", "parameter_3",
+    "parameter_4", "parameter_5", "parameter_6", "parameter_7"};
+inline constexpr std::array<char const*, limits::species> species_names{
+    "species_0",  "species_1",  "species_2",  "species_3", "species_4",  "species_5",
+    "species_6",  "species_7",  "species_8",  "species_9", "species_10", "species_11",
+    "species_12", "species_13", "species_14", "species_15"};
+
+}  // namespace detail
+
+inline constexpr auto column_table = [] {
+  std::array<ColumnInfo,
+             detail::named_columns.size() + limits::particle_parameters + limits::species>
+      table{};
+  auto* next = std::ranges::copy(detail::named_columns, table.begin()).out;
+  for (char const* name : detail::parameter_names) {
+    *next++ = {.name = name,
+               .help = "Read by pair formulas.",
+               .initial = unset,
+               .access = Access::declared,
+               .in_halo = true};
+  }
+  for (char const* name : detail::species_names) {
+    *next++ = {.name = name,
+               .help = "A concentration.",
+               .initial = unset,
+               .bound = Bound::non_negative,
+               .access = Access::declared,
+               .dynamic = true};
+  }
+  return table;
+}();
 
 /// A row of the table.
 using ColumnId = std::size_t;
@@ -234,6 +278,18 @@ inline constexpr auto shear_offset = named<double>("lees_edwards_offset");
 inline constexpr auto shear_flag = named<std::int32_t>("lees_edwards_flag");
 inline constexpr auto bond_row = named<std::int32_t>("bond_row");
 inline constexpr auto exclusion_row = named<std::int32_t>("exclusion_row");
+inline constexpr auto has_entered = named<std::int32_t>("has_entered");
+
+constexpr Column<double> parameter(std::size_t slot) {
+  return {detail::named_columns.size() + slot};
+}
+/// As pair formulas count them.
+constexpr Column<double> property(int number) {
+  return number == 0 ? charge : parameter(number - 1);
+}
+constexpr Column<double> species(std::size_t slot) {
+  return {parameter(limits::particle_parameters).id + slot};
+}
 
 }  // namespace column
 }  // namespace doppio

@@ -29,8 +29,11 @@ struct Constraints {
   std::vector<AnalyticShape> shapes;
   std::vector<Surface> surfaces;
   std::vector<Kept<ExternalField>> fields;
+  /// So many of the last surfaces and shapes are faces of the box, and follow its edges.
+  std::size_t faces = 0;
 
   bool empty() const { return surfaces.empty() && fields.empty(); }
+  bool need_fixed_box() const { return surfaces.size() > faces || !fields.empty(); }
 };
 
 }  // namespace doppio

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/vector.hpp"
+#include "physics/faces.hpp"
 #include "physics/motion.hpp"
 #include "physics/shear.hpp"
 
@@ -59,6 +60,7 @@ struct Dynamics {
   std::optional<NptThermostat> npt;
   std::optional<std::uint64_t> bond_seed;  ///< of the thermalized bonds
 
+  Faces faces;
   std::optional<ShearProtocol> shear;
   SiteRule site_rule = SiteRule::position_and_orientation;
   std::vector<int> fixed_centres;  ///< types that feel no net force, ascending

@@ -22,18 +22,19 @@ double ListSettings::bounded_range(PairTable const& table) const {
 }
 
 double State::bounded_range() const {
-  return std::max(list_settings->bounded_range(*pair_table), solver->given.cutoff);
+  return std::max({list_settings->bounded_range(*pair_table), solver->given.cutoff,
+                   transport->longest_range()});
 }
 
 Revision State::revision() const {
   return box.revision() + particles.revision() + pair_table.revision() + bond_table.revision() +
          dynamics.revision() + list_settings.revision() + clock.revision() +
-         constraints.revision() + solver.revision();
+         constraints.revision() + solver.revision() + transport.revision() + callbacks.revision();
 }
 
 Revision State::structure_revision() const {
   Revision sum = box.revision() + pair_table.revision() + bond_table.revision() +
-                 list_settings.revision() + solver.revision();
+                 list_settings.revision() + solver.revision() + transport.revision();
   for (ColumnId id = 0; id < column_table.size(); ++id) {
     bool const copied = column_table[id].in_halo && id != column::position.id;
     if (copied || column_table[id].access == Access::internal) sum += particles.revision(id);

@@ -4,12 +4,14 @@
 #include "base/tracked.hpp"
 #include "base/vector.hpp"
 #include "state/bond_table.hpp"
+#include "state/callback.hpp"
 #include "state/constraints.hpp"
 #include "state/dynamics.hpp"
 #include "state/pair_table.hpp"
 #include "state/particles.hpp"
 #include "state/propagation.hpp"
 #include "state/solver.hpp"
+#include "state/transport.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -41,6 +43,8 @@ struct State {
   Tracked<Clock> clock;
   Tracked<Constraints> constraints;
   Tracked<Solver> solver;
+  Tracked<Transport> transport;
+  Tracked<std::vector<Callback>> callbacks;
   /// While there is a solver, as of the last run or measurement.
   ChargeTotals charges;
   PistonState piston;

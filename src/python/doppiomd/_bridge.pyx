@@ -4,7 +4,8 @@
 from cpython.buffer cimport PyBUF_ND, PyBuffer_FillInfo, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_SetObject
 from cpython.pylifecycle cimport Py_AtExit
-from libc.stdint cimport int64_t
+from libc.signal cimport SIGINT
+from libc.stdint cimport int64_t, uintptr_t
 from libcpp cimport bool as cpp_bool
 from libcpp.memory cimport shared_ptr
 from libcpp.string cimport string
@@ -47,7 +48,14 @@ cdef dict exception_types = {
 }
 
 
+cdef object of_callbacks = threading.local()  # the exception that has ended this thread's call
+
+
 cdef void set_exception(cpp.Error error) noexcept:
+    exception = vars(of_callbacks).pop("exception", None)
+    if exception is not None:
+        PyErr_SetObject(type(exception), exception)
+        return
     message = error.what().decode(errors="replace")
     cdef cpp.FailedCall failed = error.failed_call()
     if failed.library.empty():
@@ -284,18 +292,83 @@ cdef class Method:
         if keywords:
             named = to_record(keywords, borrowed, 0)
         cdef cpp.Poll interrupted
-        if PyThread_get_thread_ident() == main_thread:
+        cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
+        if sees_signals:
             interrupted = cpp.watch_signals()
         cdef Value result
-        # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
-        with nogil:
-            result = dispatcher.call(
-                self.method[0], target, move(positional), move(named), interrupted
-            )
+        try:
+            # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
+            with nogil:
+                result = dispatcher.call(
+                    self.method[0], target, move(positional), move(named), interrupted
+                )
+        finally:
+            if sees_signals:
+                cpp.resume_signal()
         cdef string warning = cpp.take_warning()
         if not warning.empty():
             warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
         return move(result)
+
+
+# Callbacks
+
+callbacks = weakref.WeakValueDictionary()  # by key
+
+
+cdef class Memory:
+    cdef shared_ptr[void] held
+
+
+cdef dict described(const cpp.SharedRows& rows):
+    cdef Memory owner = Memory.__new__(Memory)
+    owner.held = rows.memory
+    return {
+        "address": <uintptr_t>rows.memory.get(),
+        "shape": (rows.count, 3),
+        "dtype": "float64",
+        "device": None if rows.device < 0 else rows.device,
+        "stream": rows.stream,
+        "owner": owner,
+    }
+
+
+cdef double evaluate(int64_t key, const cpp.CallbackFrame& frame, bint again) except? -1:
+    callback = callbacks.get(key)
+    if callback is None:
+        raise SimulationError("a callback has gone with its System, which the script has dropped")
+    moment = (frame.edges.x, frame.edges.y, frame.edges.z), frame.time, frame.step
+    return callback(
+        described(frame.positions), described(frame.forces), *moment, frame.wants_energy, again
+    )
+
+
+cdef cpp_bool call_back(int64_t key, cpp.CallbackFrame& frame) noexcept with gil:
+    if hasattr(of_callbacks, "exception"):
+        return False
+    try:
+        try:
+            frame.energy = evaluate(key, frame, False)
+        except KeyboardInterrupt:
+            if PyThread_get_thread_ident() != main_thread:
+                raise
+            # The step needs its force, so only a second Ctrl-C gives it up.
+            frame.energy = evaluate(key, frame, True)
+            cpp.defer_signal(SIGINT)
+    except BaseException as exception:
+        of_callbacks.exception = exception
+        return False
+    return True
+
+
+cpp.set_callback_hook(call_back)
+
+
+def defer_signal(int number):
+    """For a handler that needs a System. If this is true, it will be called again when it can."""
+    if cpp.is_in_callback():
+        cpp.defer_signal(number)
+    return cpp.is_in_callback()
 
 
 # Tables

@@ -180,6 +180,11 @@ cdef class Tensor:
 
 # Import
 
+def wait_for(int device, uintptr_t waiting, uintptr_t other):
+    """What the stream `waiting` gets from now on comes after what `other` has got so far."""
+    order_streams(device, other, waiting)
+
+
 def device_of(array):
     """The id of the GPU that a DLPack array is on; None for the host."""
     kind, number = array.__dlpack_device__()

@@ -1,6 +1,6 @@
 # What the bridge uses of src/script_interface.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t, uintptr_t
 from libcpp cimport bool as cpp_bool
 from libcpp.memory cimport shared_ptr
 from libcpp.optional cimport optional
@@ -141,6 +141,31 @@ cdef extern from "script_interface/dispatch/process.hpp" namespace "doppio::scri
     void leave_job()
 
 
+cdef extern from "state/callback.hpp" namespace "doppio" nogil:
+    cdef cppclass Vec3d:
+        double x, y, z
+
+    cdef cppclass SharedRows:
+        size_t count
+        shared_ptr[void] memory
+        int device
+        uintptr_t stream
+
+    cdef cppclass CallbackFrame:
+        Vec3d edges
+        double time
+        uint64_t step
+        cpp_bool wants_energy
+        SharedRows positions
+        SharedRows forces
+        double energy
+
+
+cdef extern from "script_interface/dispatch/callback_hook.hpp" namespace "doppio::script" nogil:
+    void set_callback_hook(cpp_bool (*)(int64_t, CallbackFrame&) noexcept nogil)
+    cpp_bool is_in_callback()
+
+
 cdef extern from "_signals.hpp" namespace "doppio::python" nogil:
     cdef cppclass Poll "std::function<bool()>":
         pass
@@ -148,6 +173,8 @@ cdef extern from "_signals.hpp" namespace "doppio::python" nogil:
     Poll watch_signals()
     void watch_signal(int)
     void forget_signal()
+    void defer_signal(int)
+    void resume_signal()
 
 
 ctypedef vector[pair[string, Value]] Keywords

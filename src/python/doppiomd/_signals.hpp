@@ -25,6 +25,16 @@ inline void watch_signal(int number) {
 
 inline void forget_signal() { has_watched_signal = false; }
 
+/// One whose handler has run within a callback, where it could do nothing. It ends a long call too.
+inline std::atomic<int> deferred_signal = 0;
+
+inline void defer_signal(int number) { deferred_signal = number; }
+
+/// After a call on the main thread: has Python run that handler again.
+inline void resume_signal() {
+  if (deferred_signal != 0) PyErr_SetInterruptEx(deferred_signal.exchange(0));
+}
+
 /// Tells a long call on the main thread, which has released the GIL, whether Ctrl-C was pressed or
 /// a watched signal has come.
 ///
@@ -33,7 +43,7 @@ inline void forget_signal() { has_watched_signal = false; }
 inline std::function<bool()> watch_signals() {
   using Clock = std::chrono::steady_clock;
   return [last_look = Clock::now(), seen = false]() mutable {
-    if (has_watched_signal) return true;
+    if (has_watched_signal || deferred_signal != 0) return true;
     // Taking the GIL can cost a whole switch interval, 5 ms, if another thread is busy.
     if (seen || Clock::now() - last_look < std::chrono::milliseconds(50)) return seen;
     PyGILState_STATE const state = PyGILState_Ensure();

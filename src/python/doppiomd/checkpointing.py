@@ -33,6 +33,8 @@ def on_signal(signum: int, save: Callable[[], object]) -> None:
     """
 
     def handle(_number: int, _frame: FrameType | None) -> None:
+        if _bridge.defer_signal(signum):
+            return
         signal.signal(signum, signal.SIG_IGN)  # a scheduler and a launcher may both send it
         _bridge.forget_signal()
         save()

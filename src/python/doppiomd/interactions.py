@@ -47,10 +47,13 @@ class Placeholder(BondedInteraction, table="Placeholder"):
 class ExpressionInteraction(
     Formula, NonBondedInteraction, table="ExpressionInteraction", private=ENGINE_NAMES
 ):
-    """A pair potential that is a formula in r."""
+    """A pair potential that is a formula in r, in q1 and q2, and in the declared parameters."""
 
     __slots__ = ()
     _variables = ("r",)
+
+    def _properties(self) -> dict[str, float]:
+        return {"q": 0.0, **self._system.particle_parameters.defaults()}
 
     def set_params(self, energy: str | None = None, **parameters: float) -> None:
         """Takes the formula, `cutoff`, and a number for each name in it.

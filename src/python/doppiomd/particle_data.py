@@ -1,5 +1,6 @@
 """The particles of a System: the list of all, handles for one, and slices for many."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,17 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from doppiomd import _lent_arrays
 from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
-from doppiomd._objects import ScriptObject
-from doppiomd._particles import calls, vtk
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.slice import ParticleSlice
 
-__all__ = ["ParticleHandle", "ParticleList", "ParticleSlice"]
+__all__ = ["ParticleHandle", "ParticleList", "ParticleParameters", "ParticleSlice"]
 
 _PRIVATE = [
     *("update", "remove", "ids", "size", "delete_bonds", "add_exclusions", "delete_exclusions"),
+    *("get_declared", "set_declared"),
     *(reader.name for reader in calls.READERS.values()),
 ]
 _PLAIN_KEYWORDS = calls.COLUMNS | {"id"}
@@ -33,6 +36,16 @@ def _matches(values: Any, wanted: object) -> Any:
     return equal.all(axis=tuple(range(1, equal.ndim)))
 
 
+class ParticleParameters(SystemMember, table="ParticleParameters"):
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.defaults())
+
+    def __len__(self) -> int:
+        return len(self.defaults())
+
+
 class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
     __slots__ = ()
 
@@ -41,18 +54,42 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
 
         With a `pos` of shape (3,) it adds one and returns its handle. With (N, 3) it adds N and
         returns their slice; each other property is then one value for all, or N values. Ids count
-        up from the highest in use, unless `id` is given. If anything is wrong, none is added.
+        up from the highest in use, unless `id` is given. `species` and `parameters` are dicts by
+        name. If anything is wrong, none is added.
         """
         if properties is not None:
             if not isinstance(properties, Mapping):
                 raise ArgumentError("add() takes keywords, or one dict of them")
             keywords = {**properties, **keywords}
         if not keywords.keys() <= _PLAIN_KEYWORDS:
+            if keywords.keys() & declared.KINDS.keys():
+                return self._add_with_declared(*declared.split_off(keywords))
             shape = np.shape(keywords.get("pos", ()))
             count = shape[0] if len(shape) == 2 else None
             keywords = calls.translated(keywords, count, None)
         ids = calls.add(self, (), keywords)
         return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
+
+    def _add_with_declared(self, keywords: dict[str, Any], values: dict[str, Any]) -> Any:
+        added = self.add(keywords)
+        try:
+            for name, given in values.items():
+                self._set_declared(name, added.id, given)
+        except BaseException:
+            added.remove()
+            raise
+        return added
+
+    def lease(self, *names: str) -> contextlib.AbstractContextManager[Any]:
+        """Whole properties as DLPack arrays with a row for each particle, by ascending id.
+
+            with system.part.lease("pos", "v") as (pos, v):
+
+        They are NumPy arrays, unless the particles are on one GPU: then they are there too. What
+        the block has changed is written at its end, unless it raises. Species and parameters are
+        named "species.NAME" and "parameters.NAME".
+        """
+        return _lent_arrays.lease(self._system, names)
 
     def by_id(self, p_id: int) -> ParticleHandle:
         """The handle of a particle. Whether it exists is checked when the handle is used."""

@@ -17,17 +17,20 @@ from doppiomd._particles import derived
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
+from doppiomd.boundaries import Boundaries
+from doppiomd.callbacks import Callbacks
 from doppiomd.cell_system import CellSystem
 from doppiomd.constraints import Constraints
 from doppiomd.cuda_init import CudaInitHandle
 from doppiomd.electrostatics import Container
+from doppiomd.fluxes import Fluxes, Species
 from doppiomd.galilei import ComFixed, GalileiTransform
 from doppiomd.gpu import Context
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.interactions import BondedInteractions, NonBondedInteractions
 from doppiomd.lees_edwards import LeesEdwards
 from doppiomd.offload import Offload
-from doppiomd.particle_data import ParticleHandle, ParticleList
+from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleParameters
 from doppiomd.thermostat import Thermostat
 from doppiomd.virtual_sites import VirtualSitesOff, VirtualSitesRelative
 
@@ -38,15 +41,20 @@ _MEMBERS = {
     "analysis": Analysis,
     "auto_update_accumulators": AutoUpdateAccumulators,
     "bonded_inter": BondedInteractions,
+    "boundaries": Boundaries,
+    "callbacks": Callbacks,
     "comfixed": ComFixed,
     "constraints": Constraints,
     "electrostatics": Container,
+    "fluxes": Fluxes,
     "galilei": GalileiTransform,
     "integrator": IntegratorHandle,
     "lees_edwards": LeesEdwards,
     "non_bonded_inter": NonBondedInteractions,
     "offload": Offload,
     "part": ParticleList,
+    "particle_parameters": ParticleParameters,
+    "species": Species,
     "thermostat": Thermostat,
     "cell_system": CellSystem,
 }
@@ -68,6 +76,8 @@ class System(ScriptObject, table="System"):
     analysis: Analysis
     auto_update_accumulators: AutoUpdateAccumulators
     bonded_inter: BondedInteractions
+    boundaries: Boundaries
+    callbacks: Callbacks
     cell_system: CellSystem
     comfixed: ComFixed
     constraints: Constraints
@@ -75,12 +85,15 @@ class System(ScriptObject, table="System"):
     cuda_init_handle: CudaInitHandle
     electrostatics: Container
     extra: dict[str, Any]  # what came with it from a file, and goes with it into a checkpoint
+    fluxes: Fluxes
     galilei: GalileiTransform
     integrator: IntegratorHandle
     lees_edwards: LeesEdwards
     non_bonded_inter: NonBondedInteractions
     offload: Offload
     part: ParticleList
+    particle_parameters: ParticleParameters
+    species: Species
     thermostat: Thermostat
 
     def __init__(self, *arguments: object, **keywords: object) -> None:

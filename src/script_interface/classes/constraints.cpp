@@ -108,9 +108,6 @@ void add_surface(Registry& registry) {
   Field const only_positive{"only_positive", "Whether such particles feel nothing.", {}, false};
   Field const velocity{"particle_velocity", "That DPD sees.", {}, List{0, 0, 0}};
 
-  std::vector<Field> fields{shape, type, penetrable, only_positive, velocity};
-  using Passed = detail::ScriptArguments<Shape, int, bool, bool, Vec3d>;
-  Passed::declare(fields);
   auto const make = [](Shape shape, int type, bool penetrable, bool only_positive,
                        Vec3d const& velocity) {
     auto made = std::make_shared<Self>();
@@ -123,8 +120,7 @@ void add_surface(Registry& registry) {
   };
   ClassBuilder<Self>(registry, {"ShapeBasedConstraint", "",
                                 "A shape that acts on particles through the pair potentials."})
-      .constructor(fields, [make](Object*, List const& values,
-                                  Context const&) { return Passed::call(make, values); })
+      .factory({shape, type, penetrable, only_positive, velocity}, +make)
       .parameter(
           shape, [](Self& self) { return self.shape; },
           [](Self& self, Shape given) {

@@ -120,6 +120,7 @@ void add_pair_class(Registry& registry, std::shared_ptr<PairFormula const> const
       {{"interactions", "The non_bonded_inter of a System."},
        {"type_a", "One particle type.", type_range},
        {"type_b", "The other.", type_range}});
+  add_owner(builder);
 
   for (auto const& entry : formula->parameters) {
     builder.read_only_untyped(entry.field, [formula, &entry](Object* self, auto&&...) -> Value {

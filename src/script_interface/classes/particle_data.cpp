@@ -2,6 +2,7 @@
 #include "script_interface/classes/particle_columns.hpp"
 #include "script_interface/classes/particle_list.hpp"
 #include "script_interface/classes/particle_state.hpp"
+#include "script_interface/classes/properties.hpp"
 #include "script_interface/classes/registry.hpp"
 
 #include <algorithm>
@@ -118,7 +119,7 @@ void add_reader(ClassBuilder<Self>& builder, std::string const& name, char const
 void add_readers(ClassBuilder<Self>& builder) {
   for (ColumnId id = 0; id < column_table.size(); ++id) {
     ColumnInfo const& info = column_table[id];
-    if (info.access == Access::internal || id == column::id.id) continue;
+    if (info.access > Access::read_only || id == column::id.id) continue;
     add_reader(builder, info.name, info.help,
                [id](ParticleReader const& reader, ParticleIds const& ids) {
                  return read_column(reader, id, ids);
@@ -208,6 +209,7 @@ void add_particle_classes(Registry& registry) {
   add_membership(builder);
   add_edits(builder);
   add_readers(builder);
+  add_declared_access(builder);
   add_bonds(builder);
   add_exclusions(builder);
   builder.state([](Self& self) { return particle_state(self.system()); },

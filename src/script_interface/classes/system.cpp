@@ -60,7 +60,11 @@ void add_box(ClassBuilder<System>& builder) {
       .parameter(
           periodicity, [](System& self) { return self.state().box->periodic; },
           [](System& self, Vec3<bool> const& periodic) {
-            self.current().set_box({self.state().box->edges, periodic});
+            Box const before = *self.state().box;
+            self.current().set_box({before.edges, periodic});
+            for (int k = 0; k < Faces::count; ++k) {
+              if (periodic[k / 2] != before.periodic[k / 2]) self.boundaries.at(k) = nullptr;
+            }
           },
           Dispatch::collective)
       .method({"volume", "The volume of the box.", Dispatch::root},

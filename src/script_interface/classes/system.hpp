@@ -10,11 +10,13 @@
 #include "simulation/simulation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace doppio::script {
 
@@ -28,6 +30,8 @@ struct CellChoice {
   std::optional<std::array<int, 2>> connected_axes;
 };
 
+class Boundary;
+class FluxObject;
 class Scheme;
 class Accumulator;
 class Trials;
@@ -67,6 +71,9 @@ class System final : public Object {
   LiveObjects live;
   std::shared_ptr<SolverObject> solver;
   std::shared_ptr<Scheme> scheme;  ///< null until a script chooses one
+  std::array<std::shared_ptr<Boundary>, Faces::count> boundaries;  ///< null until a script sets one
+  std::vector<std::shared_ptr<FluxObject>> fluxes;
+  std::vector<Property> parameters;  ///< that the script has declared
   CellChoice cells;
   std::vector<DueAccumulator> accumulators;
   std::shared_ptr<Trials> trials;  ///< null until Monte Carlo is used
@@ -107,6 +114,9 @@ class SystemPart : public Object {
 template <class Part> void add_owner(ClassBuilder<Part>& builder) {
   builder.read_only({"_system", "The owner."}, [](Part& self) { return self.shared_system(); });
 }
+
+/// For the state of a part, which a checkpoint then has only if the part is in use.
+inline Value list_or_none(List list) { return list.empty() ? Value() : Value(std::move(list)); }
 
 /// Begins the table of a part that is made from its System alone.
 template <class Part>

@@ -46,6 +46,11 @@ TrialWorld const* Trials::current_world(System const& system) {
 
 void Trials::run(System& system, std::function<bool(TrialWorld&)> const& work) {
   Communicator const& ranks = system.current().ranks();
+  system.simulation.refuse_while_leased();
+  if (!system.state().callbacks->empty()) {
+    fail(ErrorKind::invalid_state, "a trial cannot find the energy of the callback '",
+         system.state().callbacks->front().name, "'");
+  }
   if (!system.trials) system.trials = std::make_shared<Trials>(system.simulation);
   Trials& self = *system.trials;
   for (bool is_done = false; !is_done;) {

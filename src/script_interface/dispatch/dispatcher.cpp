@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "parallel/communicator.hpp"
+#include "script_interface/dispatch/callback_hook.hpp"
 
 #include <mutex>
 #include <utility>
@@ -27,6 +28,10 @@ class SerialDispatcher final : public Dispatcher {
 
 Value Dispatcher::call(Method const& method, Object* self, List positional, Keywords keywords,
                        std::function<bool()> const& interrupted) {
+  if (is_in_callback()) {
+    fail(ErrorKind::invalid_state, "a callback cannot use Doppio's objects (here: ", method.name,
+         "), since it runs in the middle of a step; read what it needs beforehand");
+  }
   Class const* const expected = method.is_constructor() ? nullptr : method.owner;
   if ((self == nullptr ? nullptr : &self->class_info()) != expected) {
     fail(ErrorKind::invalid_argument, method.name, " needs an initialised ", method.owner->name);

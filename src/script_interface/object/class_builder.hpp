@@ -87,6 +87,16 @@ template <std::derived_from<Object> T> class ClassBuilder {
     });
   }
 
+  /// Objects are made by a function of the arguments.
+  template <class... Arguments>
+  ClassBuilder& factory(std::vector<Field> fields, std::shared_ptr<T> (*make)(Arguments...)) {
+    using Passed = detail::ScriptArguments<Arguments...>;
+    Passed::declare(fields);
+    return constructor(std::move(fields), [make](Object*, List const& values, Context const&) {
+      return Passed::call(make, values);
+    });
+  }
+
   ClassBuilder& constructor(std::vector<Field> fields, Method::Body make) {
     class_->constructor = &add({.name = class_->name,
                                 .help = class_->help,

@@ -23,6 +23,7 @@ NEVER_SAVED = {
     "Context",
     "CudaInitHandle",
     "Hdf5Reader",
+    "Lease",
     "Library",
     "PolymerBuilder",
 }

@@ -8,8 +8,10 @@ import doppiomd
 from doppiomd import (
     _bridge,
     accumulators,
+    boundaries,
     constraints,
     electrostatics,
+    fluxes,
     integrate,
     interactions,
     lees_edwards,
@@ -201,6 +203,27 @@ def reaction_methods_in_use():
     return [system, ensemble, electrolyte.titration(system), electrolyte.add_exchange(widom, [0])]
 
 
+def system_with_own_physics():
+    system = doppiomd.System(BOX)
+    system.boundaries["x-"] = boundaries.Periodic(reset=True)
+    system.boundaries["y"] = boundaries.FreeSlip(particle_type=2)
+    system.boundaries["y+"] = boundaries.Open()
+    system.boundaries["z"] = boundaries.NoSlip()
+    system.boundaries["z-"] = boundaries.Velocity([1, 2, 0], restore=0.5, particle_type=0)
+    system.particle_parameters.add("d", default=1.5)
+    system.non_bonded_inter[0, 1].expression.set_params(energy="k * d1 * d2 / r", cutoff=2.0, k=3.0)
+    system.species.add("A", types=[0, 2], initial=0.5, decay=0.1, constant_types=[1])
+    system.species.add("B", types=[1])
+    system.part.add(pos=[1, 1, 1], type=1, parameters={"d": 0.5}, species={"B": 3.0})
+    system.part.add(pos=[2, 1, 1])
+    system.fluxes.add(fluxes.Fick(species="A", types=(0, 0), k=1.0, cutoff=2.0))
+    system.fluxes.add(fluxes.Secretion(species="A", types=(1, 0), k=2.0, cutoff=1.0, target=0.2))
+    system.fluxes.add(fluxes.Uptake(species="B", types=(1, 1), k=3.0, cutoff=1.5, target=0.4))
+    system.fluxes.substeps = 4
+    system.callbacks.add("model", print)
+    return system
+
+
 def loose_objects(system, folder):
     """One of each class that `crowded_system` has no place for."""
     charged = doppiomd.System(BOX, time_step=0.01)
@@ -260,6 +283,7 @@ def loose_objects(system, folder):
         pair_criteria.BondCriterion(bond_type=3),
         *every_observable(system),
         *reaction_methods_in_use(),
+        system_with_own_physics(),
     ]
 
 
@@ -278,11 +302,19 @@ def members_of(thing):
         members["suspended"] = thing.thermostat._suspended
     elif isinstance(thing, doppiomd.particle_data.ParticleList):
         members |= {name: getattr(thing.all(), name) for name in sorted(calls.PROPERTIES)}
+        members |= {kind: dict(getattr(thing.all(), kind)) for kind in ("species", "parameters")}
+    elif isinstance(thing, boundaries.Boundaries):
+        members |= dict(thing.items())
+    elif isinstance(thing, fluxes.Species):
+        members |= {name: thing[name] for name in thing}
+    elif isinstance(thing, doppiomd.particle_data.ParticleParameters):
+        members |= thing.defaults()
     elif isinstance(thing, interactions.NonBondedInteractions):
         numbered = list(PAIRS)[:PAIRS_IN_VERSION_1]
         pairs = [thing[k % 3, k] for k in range(len(numbered))] + [thing[7, 7]]
         members["pairs"] = [getattr(pair, name) for pair in pairs for name in [*numbered, "dpd"]]
         members |= {name: getattr(thing[k % 3, k], name) for k, name in enumerate(PAIRS)}
+        members["formula"] = thing[0, 1].expression
     elif isinstance(thing, interactions.BondedInteractions):
         members |= {bond_id: thing[bond_id] for bond_id in thing._ids().tolist()}
     elif isinstance(thing, accumulators.Accumulator):

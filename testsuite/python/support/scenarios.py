@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from doppiomd import constraints, electrostatics, interactions, lees_edwards, shapes
+from doppiomd import (
+    boundaries,
+    constraints,
+    electrostatics,
+    fluxes,
+    interactions,
+    lees_edwards,
+    shapes,
+)
 from doppiomd.propagation import Propagation
 from support.model import lennard_jones, set_potentials, wca
 from support.systems import liquid, melt, molecules
@@ -24,6 +32,7 @@ def outcome(system):
     found = {name: getattr(particles, name) for name in PROPERTIES}
     walls = [c for c in system.constraints if isinstance(c, constraints.ShapeBasedConstraint)]
     found["loads"] = np.ravel([[*c.total_force(), c.total_normal_force()] for c in walls])
+    found["species"] = np.ravel(list(particles.species.values()))
     found["box"] = np.append(system.box_l, system.time)
     found["energy"] = np.array([system.analysis.energy()["total"]])
     found["pressure"] = system.analysis.pressure_tensor()["total"]
@@ -296,3 +305,49 @@ def charges_alone_with_an_open_axis(engine):
     system.periodicity = [True, False, True]
     keys = {"kappa": 0.5, "epsilon1": 2.0, "epsilon2": 60.0, "r_cut": 2.5}
     return charge(system, electrostatics.ReactionField(prefactor=1.0, **keys))
+
+
+def add_species(system):
+    rng = np.random.default_rng(8)
+    particles = system.part.all()
+    system.species.add("A", types=[0], initial=0.5, decay=0.3)
+    system.species.add("B", types=[0])
+    for name in "AB":
+        particles.species[name] = rng.uniform(0, 2, len(particles)) * (particles.type == 0)
+    system.fluxes.add(fluxes.Fick(species="A", types=(0, 0), k=4.0, cutoff=1.8))
+    system.fluxes.add(fluxes.Uptake(species="B", types=(0, 0), k=4.0, cutoff=1.4, target=1.0))
+    system.fluxes.substeps = 2
+    system.boundaries["x-"] = boundaries.Periodic(reset=True)
+
+
+@scenario
+def channel_with_species(engine):
+    system = soft_liquid(engine)
+    system.boundaries["y"] = boundaries.FreeSlip()
+    system.boundaries["z"] = boundaries.NoSlip()
+    system.boundaries["z+"] = boundaries.Velocity([1, 0, 0], restore=0.8, particle_type=1)
+    system.non_bonded_inter[0, 1].hertzian.set_params(eps=5.0, sig=0.8)
+    add_species(system)
+    return system
+
+
+@scenario
+def species_under_shear(engine):
+    system = soft_liquid(engine, melt())
+    system.auto_exclusions(1)
+    add_species(system)
+    shear(system)
+    return system
+
+
+@scenario
+def polydisperse_with_species_under_pressure(engine):
+    system = soft_liquid(engine)
+    system.particle_parameters.add("d", default=1.0)
+    system.part.by_ids(range(100)).parameters["d"] = np.linspace(0.8, 1.2, 100)
+    system.non_bonded_inter[0, 0].expression.set_params(
+        energy="5 * max(0, (d1 + d2) / 2 + 0.3 - r)**3", cutoff=1.5
+    )
+    add_species(system)
+    hold_pressure(system)
+    return system

@@ -11,7 +11,7 @@ namespace {
 // The compilers need no GPU, so this runs wherever Doppio was built with CUDA.
 TEST(LinkedStep, EveryOperationCompilesIntoTheKernel) {
   std::vector<double> steps;
-  for (int operation = 0; operation <= static_cast<int>(Operation::step); ++operation) {
+  for (int operation = 0; operation <= static_cast<int>(Operation::of_second); ++operation) {
     steps.insert(steps.end(), {1.0 * operation, Registers::force, 0, 0});
   }
   std::array const programs{Samples{steps.data(), steps.size()}, Samples{steps.data(), 4}};
@@ -23,7 +23,8 @@ TEST(LinkedStep, EveryOperationCompilesIntoTheKernel) {
     std::string const code = gpu::compile_with(nvrtc, program);
     EXPECT_TRUE(code.starts_with("\177ELF"));
     EXPECT_NE(code.find(".text." + program.kernel), std::string::npos);
-    EXPECT_EQ(code.find(".text.force_in"), std::string::npos) << "the formula is not inlined";
+    for (char const* inlined : {".text.force_in", ".text.property_of"})
+      EXPECT_EQ(code.find(inlined), std::string::npos) << inlined << " is not inlined";
   }
 }
 

@@ -30,7 +30,7 @@ inline constexpr int first_centre = 9;
 struct BodyState {
   BodyColumns columns;  ///< by home
   Surroundings around;
-  Index const* excluded_homes;  ///< beside the ids in `HomeColumns::exclusions`; null without DPD
+  Index const* excluded_homes;  ///< beside the ids in `HomeColumns::exclusions`, for DPD and fluxes
   int const* centre_types;
   int centres;
   Vec3d *wishes, *courses;  ///< of RATTLE, sorted

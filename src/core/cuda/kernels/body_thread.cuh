@@ -63,6 +63,17 @@ class BodyThread {
   BodyState const& bodies_;
 };
 
+/// Calls `visit(j)` for the excluded particles that are here. The lists leave them out.
+template <class Visit>
+__device__ void for_each_excluded(DeviceState const& state, BodyState const& bodies, Index home,
+                                  Visit visit) {
+  if (bodies.excluded_homes == nullptr) return;
+  Index const* const others = bodies.excluded_homes + state.columns.exclusion_row(home, 0);
+  for (int k = 0; k < state.columns.exclusion_row(home, 1); ++k) {
+    if (Index const j = state.find(others[k]); j != not_found) visit(j);
+  }
+}
+
 template <class... Parameters, class... Arguments>
 void launch_for_each_body(Launcher const& launcher,
                           void (*kernel)(DeviceState, BodyState, Parameters...),

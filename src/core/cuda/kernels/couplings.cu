@@ -10,17 +10,6 @@
 namespace doppio::cuda {
 namespace {
 
-/// Calls `visit(j)` for the excluded particles that are here. The lists leave them out.
-template <class Visit>
-__device__ void for_each_excluded(DeviceState const& state, BodyState const& bodies, Index home,
-                                  Visit visit) {
-  if (bodies.excluded_homes == nullptr) return;
-  Index const* const others = bodies.excluded_homes + state.columns.exclusion_row(home, 0);
-  for (int k = 0; k < state.columns.exclusion_row(home, 1); ++k) {
-    if (Index const j = state.find(others[k]); j != not_found) visit(j);
-  }
-}
-
 struct Coupling {
   Vec3d force, torque;
   double virial = 0;

@@ -29,7 +29,7 @@ struct Components {
     bool is_real;    ///< else a 32-bit integer
     bool is_sorted;  ///< else by home
   };
-  Item items[16];
+  Item items[16 + limits::species];
   int count;
 };
 

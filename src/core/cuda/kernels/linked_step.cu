@@ -5,6 +5,14 @@
 
 namespace doppio::cuda {
 
+/// For the expressions.
+extern "C" __device__ double property_of(void const* properties, int i, int property,
+                                         double fallback) {
+  return or_default(
+      SortedProperties::Of{static_cast<SortedProperties const*>(properties), i}[property],
+      fallback);
+}
+
 extern "C" __global__ __launch_bounds__(most_threads<float>, 1) void step_in_float(
     __grid_constant__ DeviceState const state, When when, Ending ending, Share share) {
   step_all<float, PairForm::linked, false>(state, when, ending, share);

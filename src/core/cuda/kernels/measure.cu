@@ -62,7 +62,7 @@ __device__ void measure_pairs(DeviceState const& state, MeasuredTerms const& ter
     PairEntry const entry = pairs.between(view.type_class(), other.type_class);
     double const r = sqrt(norm2(other.separation));
     if (r >= entry.range) return;
-    Radial<double> const value = evaluate(pairs, entry, r);
+    Radial<double> const value = evaluate(pairs, entry, r, row.own(), j);
     std::size_t const offset =
         Measurement::pair_offset(view.type_class(), other.type_class, molecule(j) == own_molecule);
     tally.add(terms.first_pair + offset, value.energy, force_over_r(value, r), other.separation);

@@ -16,8 +16,9 @@ __device__ inline double reciprocal(double x) { return __drcp_rn(x); }
 
 /// One copy of all the formulas serves every loop.
 template <class Real>
-__device__ __noinline__ Radial<Real> evaluate(Pairs const& pairs, PairEntry entry, Real r) {
-  return pairs.radial(entry, r);
+__device__ __noinline__ Radial<Real> evaluate(Pairs const& pairs, PairEntry entry, Real r, Index i,
+                                              Index j) {
+  return pairs.radial(entry, r, pairs.properties.between(i, j));
 }
 
 template <class Real> __device__ Real force_over_r(Radial<Real> const& value, Real r) {
@@ -85,18 +86,23 @@ extern "C" {
 __device__ bool pairs_are_alike();
 __device__ bool has_twelve_six();
 __device__ bool has_unlinked_pairs();
-__device__ float force_in_float(float const* row, float r, float per_r);
-__device__ double force_in_double(double const* row, double r, double per_r);
+__device__ float force_in_float(float const* row, float r, float per_r, void const* properties,
+                                int i, int j);
+__device__ double force_in_double(double const* row, double r, double per_r, void const* properties,
+                                  int i, int j);
 }
 
-template <class Real> __device__ __forceinline__ Real linked_factor(Real const* row, Real r2) {
+template <class Real>
+__device__ __forceinline__ Real linked_factor(Real const* row, Real r2,
+                                              SortedProperties const& properties, Index i,
+                                              Index j) {
   Real const per_r = rsqrt(r2);
   Real const r = r2 > 0 ? r2 * per_r : 0;
   Real force;
   if constexpr (std::is_same_v<Real, float>) {
-    force = force_in_float(row, r, per_r);
+    force = force_in_float(row, r, per_r, &properties, i, j);
   } else {
-    force = force_in_double(row, r, per_r);
+    force = force_in_double(row, r, per_r, &properties, i, j);
   }
   return force == 0 ? 0 : force * per_r;
 }
@@ -118,7 +124,7 @@ __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row cons
     PairEntry const entry = pairs.entries[k];
     Real const r = sqrt(norm2(separation));
     if (j != row.own() && r < Real(entry.range))
-      visit(force_over_r(evaluate(pairs, entry, r), r), separation);
+      visit(force_over_r(evaluate(pairs, entry, r, row.own(), j), r), separation);
   };
 
   if constexpr (form == PairForm::linked) {
@@ -134,13 +140,14 @@ __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row cons
       Real const* const numbers =
           pairs_are_alike() ? linked.common_row : linked.rows + k * linked.width;
       Real const r2 = norm2(other.separation);
-      Real const factor = linked_factor(numbers, r2);
+      Real const factor = linked_factor(numbers, r2, pairs.properties, row.own(), j);
       if ((j != row.own()) & (r2 < numbers[0])) visit(factor, other.separation);
     });
   } else if constexpr (form == PairForm::one_class) {
     pairs.for_each(pairs.entries[first_entry + view.type_class()],
                    [&]<class Formula>(Formula const& formula) {
-                     if constexpr (is_radial<Formula>)
+                     // An expression makes the step a linked one.
+                     if constexpr (is_radial<Formula> && !std::is_same_v<Formula, ExpressionPair>)
                        for_each_force_of<Real>(formula, row, view, visit);
                    });
   } else {

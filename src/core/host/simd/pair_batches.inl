@@ -1,5 +1,43 @@
-// The way through the list for measurements and DPD: it picks the single pairs that are in range,
-// and evaluates them in batches, in double, whatever the precision of the list.
+// The way through the list for measurements, DPD and formulas that read properties: it picks the
+// single pairs that are in range, and evaluates them in batches, in double, whatever the precision
+// of the list.
+
+/// Those of a batch's pairs from `begin` on, as a number of several lanes.
+template <class Number> struct PropertyLanes {
+  PairGroups const* groups;
+  IndexPairs pairs;
+  std::size_t begin = 0;
+
+  HWY_INLINE Number operator()(bool of_second, int property, double fallback) const {
+    double const* const values = groups->property(property);
+    auto const slots = (of_second ? pairs.second : pairs.first).subspan(begin);
+    HWY_ALIGN std::array<double, sizeof(Number) / sizeof(double)> picked{};
+    for (std::size_t k = 0; k < picked.size(); ++k)
+      picked[k] = or_default(values[slots[std::min(k, slots.size() - 1)]], fallback);
+    return Number::load_from(picked.data());
+  }
+};
+
+/// As `add_potential` below. Several vectors share each step of the program.
+template <bool wants_energy>
+HWY_NOINLINE void add_expression(packed::ExpressionPair const& formula, PairGroups const& groups,
+                                 IndexPairs const pairs, Batch& batch) {
+  using Wide = packed::Twin<packed::Twin<packed::Pack<double>>>;
+  constexpr std::size_t width = sizeof(Wide) / sizeof(double);
+  constexpr int wanted = wants_energy ? Registers::energy : Registers::force;
+  double* const sums = wants_energy ? batch.energy.data() : batch.factor.data();
+  HWY_ALIGN std::array<double, width> values{};
+  for (std::size_t k = 0; k < batch.size; k += width) {
+    std::size_t const count = std::min(width, batch.size - k);
+    for (std::size_t j = 0; j < width; ++j) values[j] = batch.distance[k + std::min(j, count - 1)];
+    packed::Machine<Wide> machine;
+    machine[0] = Wide::load_from(values.data());
+    machine.run(formula.program, formula.constants.data, wanted,
+                PropertyLanes<Wide>{&groups, pairs, k});
+    select(machine[0] < Wide(formula.range()), machine[wanted], Wide(0)).store_to(values.data());
+    for (std::size_t j = 0; j < count; ++j) sums[k + j] += values[j];
+  }
+}
 
 /// Adds to the batch's energies, or to its forces in the place of the factors.
 template <bool wants_energy, class Formula>
@@ -17,14 +55,20 @@ HWY_NOINLINE void add_potential(Formula const formula, Batch& batch) {
 }
 
 /// Sets the batch's energies or its factors.
-template <bool wants_energy> void evaluate(PairMatrix::Entry const& entry, Batch& batch) {
+template <bool wants_energy>
+void evaluate(PairMatrix::Entry const& entry, PairGroups const& groups, IndexPairs const pairs,
+              Batch& batch) {
   std::size_t const size = batch.size;
   double* const sums = wants_energy ? batch.energy.data() : batch.factor.data();
   for (std::size_t k = 0; k < size; k += lanes<double>) store(splat(0.0), sums + k);
   for (PairPotential const& potential : entry.potentials) {
     packed::visit_twin<packed::PairPotential>(
         potential, [&]<class Formula>(Formula const& formula) DOPPIO_INLINED {
-          if constexpr (is_radial<Formula>) add_potential<wants_energy>(formula, batch);
+          if constexpr (std::is_same_v<Formula, packed::ExpressionPair>) {
+            add_expression<wants_energy>(formula, groups, pairs, batch);
+          } else if constexpr (is_radial<Formula>) {
+            add_potential<wants_energy>(formula, batch);
+          }
         });
   }
   for (std::size_t k = 0; !wants_energy && k < size; k += lanes<double>) {
@@ -47,7 +91,8 @@ void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix c
       auto const pairs =
           group.pairs.part(begin, std::min(Batch::capacity, group.pairs.size() - begin));
       batch.fill(pairs, groups.positions().data(), as_it_is);
-      wants_energy ? evaluate<true>(entry, batch) : evaluate<false>(entry, batch);
+      wants_energy ? evaluate<true>(entry, groups, pairs, batch)
+                   : evaluate<false>(entry, groups, pairs, batch);
       visit(group, pairs, batch);
     }
   }

@@ -27,6 +27,21 @@ void PairGroups::load(ClusterLayout const& layout, Particles const& owned, Parti
       if (by_molecule_) molecules_[*slot] = molecule.value_or(i, 0);
     }
   }
+  for (int number = 0; number < property_count; ++number) {
+    if ((matrix.properties() >> static_cast<unsigned>(number) & 1U) != 0)
+      load_property(number, layout, owned, halo);
+  }
+}
+
+void PairGroups::load_property(int number, ClusterLayout const& layout, Particles const& owned,
+                               Particles const& halo) {
+  std::vector<double>& values = properties_.at(number);
+  values.resize(positions_.size());
+  Index const* slot = layout.slots().data();
+  for (Particles const* part : {&owned, &halo}) {
+    auto const stored = part->read(column::property(number));
+    for (std::size_t i = 0; i < part->size(); ++i) values[*slot++] = stored.value_or(i, unset);
+  }
 }
 
 void PairGroups::set_keys(IndexPairs const pairs) {

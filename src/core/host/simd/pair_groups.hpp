@@ -6,6 +6,7 @@
 #include "host/simd/points.hpp"
 #include "state/particles.hpp"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -29,12 +30,17 @@ class PairGroups {
   /// By slot.
   std::span<Point const> positions() const { return positions_; }
 
+  /// By slot, of a property that some formula reads.
+  double const* property(int number) const { return properties_.at(number).data(); }
+
   /// The time follows the pairs, not the classes. The result lasts until the next call.
   std::span<Group const> sort(IndexPairs pairs);
   /// The same for a number that goes with each pair. A group has those in `pairs.first`.
   std::span<Group const> sort_places(IndexPairs pairs, Index const* places);
 
  private:
+  void load_property(int number, ClusterLayout const& layout, Particles const& owned,
+                     Particles const& halo);
   /// A key is twice the place of the two classes in a square table, plus 1 across molecules.
   void set_keys(IndexPairs pairs);
   /// Calls `move(from, to)` for each pair.
@@ -45,6 +51,7 @@ class PairGroups {
   AlignedArray<Point> positions_;
   std::uint16_t const* classes_ = nullptr;
   std::vector<std::int32_t> molecules_;
+  std::array<std::vector<double>, property_count> properties_;
 
   std::vector<Index> counts_;  ///< by key; zero between calls
   AlignedArray<std::uint32_t> keys_;

@@ -76,7 +76,7 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     copies_.follow_ghosts(halo.particles());
     bool const rubs = bath.active && has_friction_;
     if (rubs) friction_.follow(layout_, owned, halo.particles(), box);
-    if (!rubs) {
+    if (!rubs && matrix_->properties() == 0) {
       table_ ? add_fused(*table_, farthest) : add_by_factors(farthest);
       // Both overflow for some overlaps whose force is finite, and can then be capped.
       if (copies_.hand_over_forces(owned, halo,

@@ -17,6 +17,10 @@ class Formula:
     _variables: ClassVar[tuple[str, ...]]
     _dimensions: ClassVar[int] = 1  # the force is along so many of the variables
 
+    def _properties(self) -> dict[str, float]:
+        """What it may read of two particles, with the defaults, in the engine's order."""
+        return {}
+
     def _translated(self, energy: object, parameters: dict[str, Any]) -> dict[str, Any]:
         """The engine's arguments."""
         # SymPy takes longer to import than all of Doppio.
@@ -26,7 +30,7 @@ class Formula:
             raise ArgumentError(f"energy must be a text, such as 'k * {self._variables[0]}**2'")
         has_cutoff = any(each.field.name == "cutoff" for each in self._table.parameters)
         settings = {"cutoff": parameters["cutoff"]} if has_cutoff and "cutoff" in parameters else {}
-        parsed = parsing.parse(energy, self._variables, parameters, may_be_unused=settings)
+        parsed = parsing.parse(energy, self._variables, parameters, settings, self._properties())
         steps, constants = programs.translate(parsed, self._dimensions)
         own = {name: float(value) for name, value in parameters.items() if name not in settings}
         source = json.dumps({"energy": energy} | own)

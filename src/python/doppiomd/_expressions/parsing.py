@@ -44,6 +44,14 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
+class Property(NamedTuple):
+    """Of one of the two particles of a pair."""
+
+    number: int
+    of_second: bool
+    default: Any
+
+
 class Parsed(NamedTuple):
     """Each part without a variable has become a symbol with a value. So SymPy does no arithmetic
     of unbounded cost, and other values give the same expression.
@@ -52,12 +60,13 @@ class Parsed(NamedTuple):
     energy: Any
     variables: list[Any]
     values: dict[Any, float]
+    properties: dict[Any, Property]
 
 
 class _Parser:
     def __init__(self, text: str, variables: Sequence[str], known: Mapping[str, float]) -> None:
         self.text = text
-        self.variables = {name: sympy.Symbol(name) for name in variables}
+        self.variables = {name: sympy.Symbol(f"v{k}") for k, name in enumerate(variables)}
         self.known = known
         self.used: set[str] = set()
         self.symbols: dict[str, Any] = {}
@@ -168,21 +177,35 @@ def parse(
     text: str,
     variables: Sequence[str],
     parameters: Mapping[str, Any],
-    may_be_unused: Collection[str] = (),
+    may_be_unused: Collection[str],
+    defaults: Mapping[str, float],
 ) -> Parsed:
+    """`defaults` are those of the properties that the formula may read, as NAME1 and NAME2."""
+    properties = {
+        f"{name}{side}": Property(number, side == 2, sympy.Symbol(f"d{number}"))
+        for number, name in enumerate(defaults)
+        for side in (1, 2)
+    }
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"energy has {len(text)} characters; the limit is {LONGEST_TEXT}")
     for name, value in parameters.items():
-        if name in variables:
+        if name in variables or name in properties:
             raise ValueError(f"'{name}' is a variable, and cannot be a parameter")
         if not isinstance(value, numbers.Real):
             raise ArgumentError(f"{name} must be a number")
         if not math.isfinite(value):
             raise ValueError(f"{name} must be finite")
     known = {"pi": math.pi} | {name: float(value) for name, value in parameters.items()}
-    parser = _Parser(" ".join(text.split()), variables, known)
+    parser = _Parser(" ".join(text.split()), [*variables, *properties], known)
     tree = parser.tree()
     energy = parser.symbolic(tree, parser.read(tree))
     for name in parameters.keys() - parser.used - set(may_be_unused):
         raise ValueError(f"the parameter '{name}' does not occur in the energy")
-    return Parsed(energy, list(parser.variables.values()), parser.values)
+    symbols = parser.variables
+    values = {properties[f"{name}1"].default: value for name, value in defaults.items()}
+    return Parsed(
+        energy,
+        [symbols[name] for name in variables],
+        parser.values | values,
+        {symbols[name]: meaning for name, meaning in properties.items()},
+    )

@@ -29,6 +29,8 @@ class Operation(enum.IntEnum):
     SINE = 11
     COSINE = 12
     STEP = 13
+    OF_FIRST = 14
+    OF_SECOND = 15
 
 
 DIRECT = {
@@ -54,6 +56,7 @@ class Value(NamedTuple):
     operation: Operation
     operands: tuple[int, ...]
     constant: int = 0
+    property: int = 0
 
 
 class _Values:
@@ -65,12 +68,14 @@ class _Values:
         self.constants: dict[Any, int] = {}
         self.of_expression = {variable: k for k, variable in enumerate(parsed.variables)}
 
-    def step(self, operation: Operation, *operands: int, constant: Any = None) -> int:
+    def step(
+        self, operation: Operation, *operands: int, constant: Any = None, property: int = 0
+    ) -> int:
         place = 0 if constant is None else self.constants.setdefault(constant, len(self.constants))
         if len(self.numbers) >= MOST_STEPS - 4:
             raise ValueError(f"the energy and its force need more than {MOST_STEPS} operations")
         fresh = len(self.parsed.variables) + len(self.numbers)
-        return self.numbers.setdefault(Value(operation, operands, place), fresh)
+        return self.numbers.setdefault(Value(operation, operands, place, property), fresh)
 
     def of(self, expression: Any) -> int:
         if expression not in self.of_expression:
@@ -78,12 +83,16 @@ class _Values:
         return self.of_expression[expression]
 
     def _varies(self, expression: Any) -> bool:
-        return bool(expression.has(*self.parsed.variables))
+        return bool(expression.has(*self.parsed.variables, *self.parsed.properties))
 
     def _work_out(self, expression: Any) -> int:
         kind, parts = expression.func, expression.args
         if not self._varies(expression):
             return self.step(Operation.CONSTANT, 0, constant=expression)
+        if expression in self.parsed.properties:
+            number, of_second, default = self.parsed.properties[expression]
+            operation = Operation.OF_SECOND if of_second else Operation.OF_FIRST
+            return self.step(operation, constant=default, property=number)
         if kind is sympy.Add:
             return self._chain(expression, Operation.ADD, Operation.ADD_CONSTANT)
         if kind is sympy.Mul:
@@ -134,8 +143,8 @@ def _with_registers(values: dict[Value, int], fixed: dict[int, int]) -> list[int
     register = dict(fixed)
     spare = list(range(REGISTERS - 1, FIRST_SPARE - 1, -1))
     steps: list[int] = []
-    for (operation, operands, constant), k in values.items():
-        a, b, *_ = (*(register[operand] for operand in operands), constant)
+    for (operation, operands, constant, number), k in values.items():
+        a, b, *_ = (*([register[operand] for operand in operands] or [number]), constant)
         spare += [register[j] for j in sorted({*operands} - fixed.keys()) if last_reader[j] == k]
         if k not in fixed:
             if not spare:

@@ -9,6 +9,7 @@ import numpy.typing as npt
 from doppiomd import _quaternions as quaternions
 from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, derived
+from doppiomd._particles.declared import DeclaredValues
 from doppiomd._tables import MethodTable
 from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
@@ -34,6 +35,16 @@ class ParticleHandle(calls.ParticleReference):
     def propagation(self) -> Propagation:
         """Flags that choose the equations of motion."""
         return Propagation(self._read("propagation"))
+
+    @property
+    def species(self) -> DeclaredValues:
+        """The concentrations of `system.species`, by name; zero for a type that lacks one."""
+        return DeclaredValues(self._list, self._id, "species")
+
+    @property
+    def parameters(self) -> DeclaredValues:
+        """The values of `system.particle_parameters`, by name."""
+        return DeclaredValues(self._list, self._id, "parameters")
 
     def _read(self, column: str) -> Any:
         return calls.READERS[column].entry.call(self._list, (self._id,))

@@ -9,6 +9,7 @@ import numpy.typing as npt
 from doppiomd._bridge import Handle
 from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, derived
+from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
 
 
@@ -39,6 +40,16 @@ class ParticleSlice:
     def bonds(self) -> list[tuple[tuple[Any, ...], ...]]:
         """For each particle the bonds that it holds, as `(bond, partner_id, ...)`."""
         return [tuple(map(tuple, own)) for own in self._read("bonds")]
+
+    @property
+    def species(self) -> DeclaredValues:
+        """The concentrations of `system.species`, by name; zero for a type that lacks one."""
+        return DeclaredValues(self._list, self._ids, "species")
+
+    @property
+    def parameters(self) -> DeclaredValues:
+        """The values of `system.particle_parameters`, by name."""
+        return DeclaredValues(self._list, self._ids, "parameters")
 
     def _read(self, column: str) -> Any:
         return calls.READERS[column].entry.call(self._list, (self._ids,))

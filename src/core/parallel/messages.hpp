@@ -4,7 +4,9 @@
 
 #include "parallel/communicator.hpp"
 
+#include <array>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace doppio {
@@ -27,6 +29,21 @@ template <class T> Bytes bytes_of(std::vector<T> const& values) {
 /// Those of one rank after another; empty on the other ranks.
 template <class T> std::vector<T> on_root(std::vector<T> own, Communicator const& ranks) {
   return ranks.size() == 1 ? std::move(own) : joined<T>(ranks.gather(bytes_of(own)));
+}
+
+/// The way back. The root has the lists of one rank after another, and their lengths.
+template <class T>
+std::vector<T> from_root(std::vector<T> all, std::span<std::size_t const> counts,
+                         Communicator const& ranks) {
+  if (ranks.size() == 1) return all;
+  std::vector<Communicator::Parcel> parcels(counts.size());
+  std::span<T const> rest = all;
+  for (std::size_t rank = 0; rank < counts.size(); ++rank) {
+    parcels[rank].rank = static_cast<int>(rank);
+    append_all(parcels[rank].bytes, rest.first(counts[rank]));
+    rest = rest.subspan(counts[rank]);
+  }
+  return joined<T>(ranks.exchange(std::move(parcels), std::array{0}));
 }
 
 template <class T> std::vector<T> on_all(std::vector<T> own, Communicator const& ranks) {
