@@ -10,7 +10,13 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 
 import doppiomd
-from doppiomd import _info, acceleration
+from doppiomd import _info, _replicas, acceleration
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"needs a whole number above 0, not {text!r}")
+    return int(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,6 +35,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("-m", dest="module", nargs=rest, help="run a module, as python -m does")
     parser.add_argument("-c", dest="command", nargs=rest, help="run a string, as python -c does")
     parser.add_argument("script", nargs=rest, help="a file, and its arguments")
+    add = parser.add_argument_group("independent copies of a script").add_argument
+    add("--replicas", type=_positive, metavar="N", help="how many; see doppiomd.replicas.index()")
+    add("--jobs", type=_positive, metavar="N", help="how many at a time; one per core or GPU")
+    add("--logs", type=Path, metavar="FOLDER", help="where their output goes; SCRIPT-logs")
     return parser
 
 
@@ -37,6 +47,31 @@ def _run_source(source: str | bytes, filename: str, **attributes: str) -> None:
     module = sys.modules["__main__"] = ModuleType("__main__")
     vars(module).update(attributes)
     exec(compile(source, filename, "exec"), vars(module))
+
+
+def _read_script(parser: argparse.ArgumentParser, name: str) -> bytes:
+    try:
+        return Path(name).read_bytes()
+    except OSError as error:
+        parser.error(f"cannot read {name}: {error.strerror}")
+
+
+def _run_replicas(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
+    if options.module:
+        name, arguments = options.module[0], ["-m", *options.module, *options.script]
+    elif options.command:
+        name, arguments = "doppio", ["-c", *options.command, *options.script]
+    elif options.script and options.script != ["info"]:
+        _read_script(parser, options.script[0])  # one message in place of one in each log
+        name, arguments = Path(options.script[0]).stem, options.script
+    else:
+        parser.error("--replicas needs a script, -m or -c")
+    logs = options.logs or Path(f"{name}-logs")
+    try:
+        sweep = _replicas.prepare(arguments, options.replicas, options.jobs, logs)
+    except ValueError as error:
+        parser.error(str(error))
+    return sweep.run()
 
 
 def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
@@ -55,10 +90,7 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     elif options.script:
         sys.argv = options.script
         script = Path(sys.argv[0]).absolute()
-        try:
-            source = script.read_bytes()
-        except OSError as error:
-            parser.error(f"cannot read {sys.argv[0]}: {error.strerror}")
+        source = _read_script(parser, sys.argv[0])
         sys.path[0] = str(script.resolve().parent)
         _run_source(source, str(script), __file__=str(script))
     elif sys.stdin.isatty():
@@ -87,6 +119,11 @@ def main() -> None:
             os.environ["DOPPIO_ACCELERATION"] = acceleration.name(options.acceleration)
         except ValueError as error:
             parser.error(str(error))
+    if options.replicas:
+        sys.exit(_run_replicas(parser, options))
+    if options.jobs or options.logs:
+        parser.error("--jobs and --logs go with --replicas")
+    _replicas.end_with_parent()
     if sys.flags.safe_path:  # then Python has made no first entry, which `_run` replaces
         sys.path.insert(0, "")
     sys.path.insert(1, str(Path(__file__).parent / "_alias"))
