@@ -1,12 +1,13 @@
 """Python classes made from the tables of the object layer."""
 
+import inspect
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from doppiomd import _bridge
-from doppiomd._tables import ClassTable, MethodTable, ParameterTable
+from doppiomd import _bridge, _reprs
+from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock
 
 
@@ -53,6 +54,17 @@ def _property(table: ParameterTable) -> property:
     return property(read, write, doc=f"{table.field.help} ({table.field.summary}{access})")
 
 
+class _ConstructorSignature:
+    """What `help` and completion show for a class whose `__init__` wraps that of its table."""
+
+    def __get__(self, instance: object, owner: Any) -> inspect.Signature | None:
+        is_wrapped = hasattr(owner, "_construct") and passes_all_on(owner.__init__)
+        if instance is not None or not is_wrapped:
+            return None
+        signature = owner._constructor().signature_through(owner.__init__)
+        return inspect.Signature(list(signature.parameters.values())[1:])
+
+
 class ScriptObject(_bridge.Handle):
     """An object that lives in the engine, on every rank.
 
@@ -62,6 +74,7 @@ class ScriptObject(_bridge.Handle):
     """
 
     __slots__ = ("__weakref__",)
+    __signature__ = _ConstructorSignature()
     _table: ClassVar[ClassTable]
 
     def __init_subclass__(cls, table: str | None = None, private: Collection[str] = ()) -> None:
@@ -82,15 +95,40 @@ class ScriptObject(_bridge.Handle):
         for parameter in cls._table.parameters:
             install(parameter.field.name, _property(parameter))
         for method in cls._table.methods:
+            if passes_all_on(own := vars(cls).get(method.name)):
+                method.describe(own)
             install(method.name, _function(method, method.entry.call))
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise TypeError(f"{type(self).__name__} is abstract")
 
+    @classmethod
+    def _constructor(cls) -> MethodTable:
+        """With the arguments in the order in which `__init__` takes them."""
+        return cls._table.constructor
+
     def get_params(self) -> dict[str, Any]:
         """All parameters, by name."""
         names = (parameter.field.name for parameter in self._table.parameters)
         return {name: getattr(self, name) for name in names if not name.startswith("_")}
+
+    def _shown_params(self) -> dict[str, Any]:
+        """For `repr`: without those that only follow from the constructor's."""
+        given = {field.name for field in self._table.constructor.arguments}
+        own = {parameter.field.name for parameter in self._table.parameters}
+        derived = own - given if given <= own else ()
+        return {name: value for name, value in self.get_params().items() if name not in derived}
+
+    def __repr__(self) -> str:
+        try:
+            return self._repr_text() if hasattr(type(self), "_table") else super().__repr__()
+        except RuntimeError as error:  # as when a debugger shows one whose constructor has failed
+            return f"<{type(self).__name__}: {error}>"
+
+    def _repr_text(self) -> str:
+        if hasattr(type(self), "__iter__"):
+            return _reprs.as_list(self, self.__iter__())
+        return _reprs.as_call(self, self._shown_params())
 
     def __getattr__(self, name: str) -> Any:
         reject_attribute(self, name)
@@ -182,7 +220,7 @@ class WritableObject(ScriptObject):
     __slots__ = ()
 
     def set_params(self, **parameters: object) -> None:
-        """Sets the parameters that it is given: all of them, or none if one is bad."""
+        """Sets any of the constructor's parameters: all that it is given, or none if one is bad."""
         checked = type(self)(**self.get_params() | parameters)
         for name in parameters:
             setattr(self, name, getattr(checked, name))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from doppiomd._bridge import Method
@@ -25,11 +26,12 @@ class MethodTable(NamedTuple):
     arguments: list[Field]
     entry: Method
 
-    def docstring(self) -> str:
+    def docstring(self, own_help: str | None = None) -> str:
+        text = inspect.cleandoc(own_help) if own_help else self.help
         if not self.arguments:
-            return self.help
+            return text
         fields = "\n".join(field.docstring() for field in self.arguments)
-        return f"{self.help}\n\nParameters\n----------\n{fields}"
+        return f"{text}\n\nParameters\n----------\n{fields}"
 
     def signature(self) -> inspect.Signature:
         parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)]
@@ -46,6 +48,24 @@ class MethodTable(NamedTuple):
             )
             parameters.append(inspect.Parameter(field.name, kind, default=field.default))
         return inspect.Signature(parameters)
+
+    def signature_through(self, wrapper: Callable[..., Any]) -> inspect.Signature:
+        """Of a method that passes its arguments on to this one, but for its own keywords."""
+        own = inspect.signature(wrapper).parameters.values()
+        keywords = (each for each in own if each.kind is inspect.Parameter.KEYWORD_ONLY)
+        return inspect.Signature([*self.signature().parameters.values(), *keywords])
+
+    def describe(self, wrapper: Callable[..., Any]) -> None:
+        """Has `help` and completion show the arguments that such a method passes on."""
+        wrapper.__doc__ = self.docstring(wrapper.__doc__)
+        vars(wrapper)["__signature__"] = self.signature_through(wrapper)
+
+
+def passes_all_on(method: object) -> bool:
+    """Whether it is of the form `def method(self, *arguments, **keywords)`."""
+    both = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+    code = getattr(method, "__code__", None)
+    return code is not None and code.co_flags & both == both and code.co_argcount == 1
 
 
 class ParameterTable(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from doppiomd._errors import ArgumentError
+from doppiomd._reprs import as_list
 from doppiomd.electrostatics import Container, ElectrostaticInteraction
 from doppiomd.highlander import ThereCanOnlyBeOne
 
@@ -40,6 +41,9 @@ class Actors:
 
     def clear(self) -> None:
         self._electrostatics.clear()
+
+    def __repr__(self) -> str:
+        return as_list(self, self)
 
     def __len__(self) -> int:
         return len(self.active_actors)

@@ -106,7 +106,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
             self.skin = skin
             self._integrator.run(0)  # builds the lists
             start = time.perf_counter()
-            self._integrator.run(int_steps)
+            self._integrator.run(int_steps, progress=False)
             return time.perf_counter() - start
 
         low, high = min_skin, max_skin

@@ -15,6 +15,7 @@ from typing import Any
 from doppiomd import _bridge, _extras, _files
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
+from doppiomd._reprs import as_call
 from doppiomd.cluster_analysis import Cluster, Clusters, ClusterStructure
 from doppiomd.io.mpiio import Mpiio
 from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
@@ -89,6 +90,9 @@ class Checkpoint:
         self.checkpoint_signals: list[int] = []
         for signum in self.read_signals():
             self._arm(signum)
+
+    def __repr__(self) -> str:
+        return as_call(self, {"checkpoint_dir": self.checkpoint_dir, "registered": self._names})
 
     def _path(self, index: int) -> Path:
         return self._folder / f"{operator.index(index)}.checkpoint"

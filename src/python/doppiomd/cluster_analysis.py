@@ -9,6 +9,7 @@ from doppiomd import _live_systems
 from doppiomd._errors import ArgumentError, SimulationError
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
+from doppiomd._reprs import as_call, counted
 from doppiomd.pair_criteria import PairCriterion
 from doppiomd.particle_data import ParticleHandle, ParticleSlice
 from doppiomd.system import System
@@ -22,6 +23,9 @@ class Cluster:
     def __init__(self, system: System, ids: Any) -> None:
         self._system = system
         self._ids = ids
+
+    def __repr__(self) -> str:
+        return as_call(self, {"id": self._ids}, counted(self.size(), "particle"))
 
     def particle_ids(self) -> list[int]:
         """In ascending order."""
@@ -90,6 +94,9 @@ class Clusters:
     def __init__(self, structure: "ClusterStructure") -> None:
         self._structure = structure
 
+    def __repr__(self) -> str:
+        return as_call(self, {}, counted(len(self), "cluster"))
+
     def __len__(self) -> int:
         return len(self._structure._members)
 
@@ -115,6 +122,9 @@ class ClusterStructure:
     @property
     def clusters(self) -> Clusters:
         return Clusters(self)
+
+    def __repr__(self) -> str:
+        return as_call(self, self.get_params(), counted(len(self.clusters), "cluster"))
 
     def get_params(self) -> dict[str, Any]:
         return {"pair_criterion": self.pair_criterion}

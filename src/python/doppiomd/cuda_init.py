@@ -34,6 +34,9 @@ class CudaInitHandle(ScriptObject, table="CudaInitHandle"):
     def devices(self, ids: Sequence[int] | None) -> None:
         self._devices = ids
 
+    def _shown_params(self) -> dict[str, Any]:
+        return {}  # to read them would start the driver
+
     def list_devices(self) -> dict[int, str]:
         """The names of the devices that rank 0 sees, by id."""
         return dict(enumerate(self._list_devices()))

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from doppiomd._messages import say
 from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
@@ -59,7 +60,7 @@ class Container(SystemMember, table="Electrostatics"):
         reports = isinstance(mesh, P3M | P3MGPU) and mesh.verbose and not mesh.is_tuned
         self._solver = solver
         if reports and mesh.is_tuned:
-            print(
+            say(
                 f"P3M tuned: mesh {mesh.mesh.tolist()}, cao {mesh.cao}, r_cut {mesh.r_cut:.4g}, "
                 f"alpha {mesh.alpha:.4g}, estimated error {mesh.accuracy:.3g}"
             )

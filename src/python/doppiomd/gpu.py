@@ -91,6 +91,10 @@ class Context(ScriptObject, table="Context"):
     def jit_cache_dir(self, path: _Path | None) -> None:
         self._jit_cache_dir = _text(path)
 
+    def _shown_params(self) -> dict[str, Any]:
+        # To read the others would start the driver.
+        return {"closed": True} if self.closed else {"math_mode": self.math_mode}
+
     def __enter__(self) -> Self:
         if self.closed:
             raise RuntimeError("the GPU context is closed")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doppiomd import _progress
 from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "VelocityVerlet",
     "VelocityVerletIsotropicNPT",
 ]
+
+_LONG_RUN = 100  # for fewer steps, even the question whether to show them would cost too much
 
 
 class Integrator(ScriptObject):
@@ -42,14 +45,27 @@ class VelocityVerletIsotropicNPT(Integrator, table="VelocityVerletIsotropicNPT")
 
 
 class IntegratorHandle(SystemMember, table="IntegratorHandle"):
-    __slots__ = ()
+    __slots__ = ("_pace",)
 
     integrator: Integrator
 
     def __init__(self, system: ScriptObject) -> None:
         self._construct(system)
+        self._pace = _progress.Pace()
         if self._state is None:
             self.set_vv()
+
+    def run(self, /, *arguments: Any, progress: bool | None = None, **keywords: Any) -> Any:
+        """Takes steps. Steepest descent returns how many it took before it converged.
+
+        A long run shows its progress on a terminal and in a notebook. With `progress` True it does
+        so anywhere and at once, and with False never.
+        """
+        steps = arguments[0] if arguments else keywords.get("steps", 1)
+        is_short = type(steps) is int and steps < _LONG_RUN and "until_step" not in keywords
+        if (is_short and progress is None) or not _progress.is_wanted(progress):
+            return _run(self, arguments, keywords)
+        return _progress.run(self, arguments, keywords, at_once=bool(progress))
 
     def set_vv(self) -> None:
         """Integrate with velocity Verlet, which is the default."""
@@ -58,7 +74,7 @@ class IntegratorHandle(SystemMember, table="IntegratorHandle"):
     set_nvt = set_vv
 
     def set_steepest_descent(self, *arguments: float, **keywords: float) -> None:
-        """Minimise the energy instead of integrating; the arguments are SteepestDescent's."""
+        """Minimise the energy instead of integrating."""
         self.integrator = SteepestDescent(*arguments, **keywords)
 
     def set_brownian_dynamics(self) -> None:
@@ -66,7 +82,7 @@ class IntegratorHandle(SystemMember, table="IntegratorHandle"):
         self.integrator = BrownianDynamics()
 
     def set_isotropic_npt(self, *arguments: object, **keywords: object) -> None:
-        """Integrate at constant pressure; the arguments are VelocityVerletIsotropicNPT's."""
+        """Integrate at constant pressure, which needs `thermostat.set_npt`."""
         self.integrator = VelocityVerletIsotropicNPT(*arguments, **keywords)
 
     def set_symplectic_euler(self) -> None:
@@ -76,3 +92,10 @@ class IntegratorHandle(SystemMember, table="IntegratorHandle"):
     def get_state(self) -> dict[str, Any]:
         """All parameters, by name."""
         return self.get_params()
+
+
+SteepestDescent._table.constructor.describe(IntegratorHandle.set_steepest_descent)
+VelocityVerletIsotropicNPT._table.constructor.describe(IntegratorHandle.set_isotropic_npt)
+
+# Scripts call run(1) in long loops, so this is looked up once.
+_run = IntegratorHandle._table.method("run").entry.call

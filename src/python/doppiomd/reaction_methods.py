@@ -9,6 +9,7 @@ import numpy.typing as npt
 
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
+from doppiomd._tables import MethodTable
 from doppiomd.system import System
 
 __all__ = [
@@ -54,15 +55,26 @@ class ReactionAlgorithm(BoundObject):
 
     __slots__ = ()
 
-    def __init__(self, *, system: System | None = None, **keywords: object) -> None:
+    def __init__(self, *arguments: object, system: System | None = None, **keywords: Any) -> None:
         if not hasattr(type(self), "_table"):
             raise RuntimeError(f"Base class '{type(self).__name__}' cannot be instantiated")
         if "exclusion_radius" in keywords:
             raise KeyError("exclusion_radius is now exclusion_range, or exclusion_radius_per_type")
+        names = [field.name for field in self._constructor().arguments]
+        if len(arguments) > len(names) or keywords.keys() & names[: len(arguments)]:
+            raise ArgumentError(f"{type(self).__name__} takes once each: {', '.join(names)}")
+        keywords |= zip(names, arguments, strict=False)
         if (name := "exclusion_radius_per_type") in keywords:
             keywords[name] = _rows(keywords[name], name)
         self._construct(**keywords)
         self._bind(system)
+
+    @classmethod
+    def _constructor(cls) -> MethodTable:
+        table = cls._table.constructor
+        places = {"kT": 0, "exclusion_range": 1, "seed": 2, "constant_pH": 4}  # ESPResSo's order
+        fields = sorted(table.arguments, key=lambda field: places.get(field.name, 3))
+        return table._replace(arguments=fields)
 
     def add_reaction(
         self,

@@ -60,6 +60,12 @@ class Thermostat(SystemMember, table="Thermostat"):
         for name, view in _VIEWS.items():
             object.__setattr__(self, name, view(system))
 
+    def _active_views(self) -> dict[str, ScriptObject]:
+        return {name: view for name in _VIEWS if (view := getattr(self, name)).is_active}
+
+    def _shown_params(self) -> dict[str, Any]:
+        return self.get_params() | self._active_views()
+
     def _active(self) -> list[dict[str, Any]]:
         states = []
         for kind in _SETTERS:

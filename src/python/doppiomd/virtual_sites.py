@@ -40,6 +40,9 @@ class VirtualSitesOff:
         if system._site_rule != self._rule():  # else the forces stay current
             system._site_rule = self._rule()
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(have_quaternion={self.have_quaternion})"
+
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.have_quaternion, self.override_cutoff_check)
 

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd._reprs import as_call, counted
+
 __all__ = ["Frame"]
 
 Floats = npt.NDArray[np.float64]
@@ -16,7 +18,7 @@ Integers = npt.NDArray[np.int64]
 MEMBERS = {"bond": 2, "angle": 3, "dihedral": 4, "improper": 4}
 
 
-@dataclasses.dataclass(eq=False)
+@dataclasses.dataclass(eq=False, repr=False)
 class Frame:
     """The arrays have a row for each particle, by ascending id. What the file lacks is None."""
 
@@ -46,6 +48,11 @@ class Frame:
 
     def __len__(self) -> int:
         return len(self.id)
+
+    def __repr__(self) -> str:
+        shown = {"box_l": self.box_l, "time": self.time, "step": self.step}
+        contents = f"{counted(len(self), 'particle')} with {' '.join(self.columns())}"
+        return as_call(self, shown, contents)
 
     def columns(self) -> dict[str, Any]:
         """The properties of the particles that it has, as `part.add` takes them."""

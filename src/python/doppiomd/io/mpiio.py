@@ -47,6 +47,9 @@ class _Files:
         )
         return np.frombuffer(content, element)
 
+    def __repr__(self) -> str:
+        return f"Mpiio(system={self._system!r})"
+
     def write(self, arrays: dict[str, Any]) -> None:
         made: list[Path] = []
         try:

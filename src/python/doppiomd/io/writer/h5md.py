@@ -9,6 +9,7 @@ from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
 from doppiomd._files import AnyPath
+from doppiomd._reprs import as_call
 from doppiomd.system import System
 
 __all__ = ["H5md", "UnitSystem"]
@@ -27,6 +28,10 @@ class UnitSystem:
         self.mass, self.length, self.time, self.charge = mass, length, time, charge
         self.velocity = f"{length} {time}-1" if length and time else ""
         self.force = f"{length} {mass} {time}-2" if length and mass and time else ""
+
+    def __repr__(self) -> str:
+        base_units = {name: getattr(self, name) for name in ("mass", "length", "time", "charge")}
+        return as_call(self, base_units)
 
 
 def _listed(chosen: object) -> object:

@@ -1,0 +1,76 @@
+"""What objects show at a prompt: their repr, their help and what Tab completes."""
+
+import html
+import inspect
+import pydoc
+import rlcompleter
+
+import numpy as np
+import pytest
+
+import doppiomd
+from doppiomd import _bridge, _summaries, constraints, observables, shapes
+from doppiomd._expressions import Formula
+from support.everything import crowded_system, loose_objects
+
+pytestmark = pytest.mark.one_rank
+
+CLASSES = [kind for kind in _bridge.python_classes.values() if not issubclass(kind, Formula)]
+
+
+def test_no_object_shows_an_address(tmp_path):
+    system = crowded_system()
+    system.context.close()
+    members = [getattr(system, name) for name in ("actors", "context", "virtual_sites")]
+    members += [getattr(system, name) for name in system._members if name != "offload"]
+    for thing in [system, *members, *system.constraints, *loose_objects(system, tmp_path)]:
+        assert repr(thing).startswith(f"{type(thing).__name__}(")
+        assert " at 0x" not in repr(thing)
+
+
+def test_parameters_are_shown_and_long_ones_are_cut(system):
+    assert repr(shapes.Wall(normal=[0, 0, 2], dist=1)) == "Wall(normal=[0.0, 0.0, 1.0], dist=1.0)"
+    many = observables.ComPosition(ids=range(10**5))
+    assert repr(many) == "ComPosition(ids=[0, 1, 2, 3, 4, 5, ...])"
+    field = constraints.ElectricPotential(field=np.ones((9, 9, 9, 1)), grid_spacing=[2, 2, 2])
+    system.constraints.add(field)
+    assert repr(system.constraints) == (
+        "Constraints([ElectricPotential(field=<array of shape (9, 9, 9, 1)>, "
+        "grid_spacing=[2.0, 2.0, 2.0])])"
+    )
+    assert repr(shapes.Wall.__new__(shapes.Wall)).startswith("<Wall: ")
+
+
+def test_the_table_of_a_system_is_bounded_and_escaped():
+    system = crowded_system()
+    system.bonded_inter[1] = doppiomd.interactions.Placeholder(kind="bond", name="<script>&")
+    table = _summaries.system_table(system)
+    assert "<script" not in table
+    assert html.escape("<script>&") in table
+    for fact in ("periodic along x, y", "5 of type 3", "[0, 0] LennardJones", "DH(", "Langevin("):
+        assert fact in table
+    assert table.count("<br>...</td>") == 2  # pair potentials and bonds
+    assert "Shear" not in _summaries.system_table(doppiomd.System(box_l=[1, 1, 1]))
+
+
+def test_tab_and_help_cover_every_parameter():
+    for kind in CLASSES:
+        page = pydoc.render_doc(kind, renderer=pydoc.plaintext)
+        completer = rlcompleter.Completer({"thing": kind})
+        completed = {name.partition("(")[0] for name in completer.attr_matches("thing.")}
+        for field in (parameter.field for parameter in kind._table.parameters):
+            if not field.name.startswith("_"):
+                assert f"thing.{field.name}" in completed, kind
+                member = getattr(kind, field.name)
+                assert member.__doc__ or inspect.ismemberdescriptor(member), (kind, field.name)
+                assert field.name in page, kind
+
+
+def test_constructors_and_methods_name_their_arguments():
+    for kind in CLASSES:
+        public = [name for name in dir(kind) if not name.startswith("_")]
+        for function in [kind, *filter(inspect.isfunction, (getattr(kind, n) for n in public))]:
+            assert "*arguments" not in str(inspect.signature(function)), (kind, function)
+    assert "n_r_bins" in inspect.signature(observables.RDF).parameters
+    assert "system" in inspect.signature(observables.RDF).parameters
+    assert "max_displacement :" in doppiomd.integrate.IntegratorHandle.set_steepest_descent.__doc__
