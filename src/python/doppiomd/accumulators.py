@@ -1,12 +1,15 @@
 """Collect the samples of observables, by hand or within a run."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from doppiomd._objects import MemberList, ScriptObject
 from doppiomd._quaternions import Floats
 from doppiomd.observables import Observable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = [
     "Accumulator",
@@ -58,6 +61,15 @@ class TimeSeries(Accumulator, table="TimeSeries", private=["__init__"]):
         """The error of their mean, from the means of blocks that outlast the correlation."""
         return self._shaped(self._blocking_error(), first_axis=1)
 
+    def plot(self, ax: "Axes | None" = None, *, index: object = None, **style: Any) -> "Axes":
+        """Draws each entry against time, or those at an `index` into a sample.
+
+        Of more than twelve it draws the mean of the rows. Other keywords are matplotlib's.
+        """
+        from doppiomd.plotting import _results
+
+        return _results.time_series(self, ax, index, **style)
+
 
 class MeanVarianceCalculator(Accumulator, table="MeanVarianceCalculator", private=["__init__"]):
     __slots__ = ()
@@ -78,6 +90,12 @@ class MeanVarianceCalculator(Accumulator, table="MeanVarianceCalculator", privat
         """The error of the mean, from the means of blocks that outlast the correlation."""
         return self._shaped(self._blocking_error())
 
+    def plot(self, ax: "Axes | None" = None, **keywords: Any) -> "Axes":
+        """Draws the mean, in a band of `std_error`. The keywords are the observable's."""
+        from doppiomd.plotting import _results
+
+        return _results.mean(self, ax, **keywords)
+
 
 class Correlator(Accumulator, table="Correlator"):
     __slots__ = ()
@@ -97,6 +115,12 @@ class Correlator(Accumulator, table="Correlator"):
     def result(self) -> Floats:
         """The averages, by lag; 0 where there is no sample."""
         return self._shaped(self._result())
+
+    def plot(self, ax: "Axes | None" = None, *, index: object = None, **style: Any) -> "Axes":
+        """Draws each entry against the lags that have samples, as `TimeSeries.plot` does."""
+        from doppiomd.plotting import _results
+
+        return _results.correlation(self, ax, index, **style)
 
 
 class ContactTimes(Accumulator, table="ContactTimes", private=["__init__"]):

@@ -16,6 +16,8 @@ from doppiomd._quaternions import Floats
 from doppiomd.math import CylindricalTransformationParameters
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from doppiomd.system import System
 
 
@@ -83,6 +85,16 @@ class ProfileObservable(Observable):
         corners = self.bin_edges()
         return (corners[:-1, :-1, :-1] + corners[1:, 1:, 1:]) / 2
 
+    def plot(self, ax: "Axes | None" = None, *, along: str | None = None, **style: Any) -> "Axes":
+        """Draws the present profile: as a curve `along` an axis, with the mean over the others.
+
+        Without `along`, bins on more than one axis give a map of the two finest. Other keywords
+        are matplotlib's.
+        """
+        from doppiomd.plotting import _results
+
+        return _results.profile(self, self.calculate(), None, ax, along, **style)
+
 
 class CylindricalProfileObservable(ProfileObservable):
     """Its axes, and the components of its vectors, are r, phi and z in `transform_params`."""
@@ -108,6 +120,12 @@ class RDF(Observable, table="RDF", private=_PRIVATE):
         """The distance in the middle of each bin."""
         edges = np.linspace(self.min_r, self.max_r, self.n_r_bins + 1)
         return np.asarray((edges[:-1] + edges[1:]) / 2)
+
+    def plot(self, ax: "Axes | None" = None, **style: Any) -> "Axes":
+        """Draws the present g(r). Other keywords are those of matplotlib's `plot`."""
+        from doppiomd.plotting import _results
+
+        return _results.rdf(self, self.calculate(), None, ax, **style)
 
 
 _CLASSES: dict[str, type[Observable]] = {
