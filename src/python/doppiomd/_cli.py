@@ -2,7 +2,6 @@
 
 import argparse
 import code
-import importlib
 import os
 import runpy
 import sys
@@ -49,6 +48,14 @@ def _run_source(source: str | bytes, filename: str, **attributes: str) -> None:
     exec(compile(source, filename, "exec"), vars(module))
 
 
+def _interact() -> None:
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    # As Python's own prompt does: this sets up the history, and completion in __main__.
+    if hook := getattr(sys, "__interactivehook__", None):
+        hook()
+    code.interact(banner=f"Doppio {doppiomd.__version__}", local=vars(module), exitmsg="")
+
+
 def _read_script(parser: argparse.ArgumentParser, name: str) -> bytes:
     try:
         return Path(name).read_bytes()
@@ -81,7 +88,6 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
     elif options.command:
         sys.argv = ["-c", *options.command[1:], *options.script]
-        sys.path[0] = ""
         _run_source(options.command[0], "<string>")
     elif options.module is not None or options.command is not None:
         parser.error("-m and -c need an argument")
@@ -94,7 +100,7 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
         sys.path[0] = str(script.resolve().parent)
         _run_source(source, str(script), __file__=str(script))
     elif sys.stdin.isatty():
-        code.interact(banner=f"Doppio {doppiomd.__version__}", exitmsg="")
+        _interact()
     else:
         _run_source(sys.stdin.read(), "<stdin>")
 
@@ -124,9 +130,9 @@ def main() -> None:
     if options.jobs or options.logs:
         parser.error("--jobs and --logs go with --replicas")
     _replicas.end_with_parent()
-    if sys.flags.safe_path:  # then Python has made no first entry, which `_run` replaces
-        sys.path.insert(0, "")
-    sys.path.insert(1, str(Path(__file__).parent / "_alias"))
-    importlib.import_module("espressomd")
+    if not sys.flags.safe_path:  # then Python has made a first entry, for this command
+        del sys.path[0]
+    doppiomd.install_espressomd_alias()
+    sys.path.insert(0, "")
     sys.excepthook = _print_from_script
     _run(parser, options)

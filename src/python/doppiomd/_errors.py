@@ -20,6 +20,10 @@ class ArgumentError(RuntimeError, ValueError, TypeError):
     __module__ = "doppiomd"
 
 
+class ReadOnlyError(RuntimeError, AttributeError):
+    """An attribute cannot be written. ESPResSo raises the first, and Python the second."""
+
+
 class FileError(OSError, RuntimeError, ValueError):
     """A file cannot be read or written, or is not what it should be. The message names it.
 

@@ -6,13 +6,15 @@ from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from doppiomd import _bridge, _reprs
+from doppiomd import _bridge, _not_yet, _reprs
+from doppiomd._errors import ReadOnlyError
 from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock
 
 
 def reject_attribute(owner: object, name: str) -> NoReturn:
     """Raises AttributeError, and suggests the nearest attribute that `owner` has."""
+    _not_yet.check_member(type(owner), name)
     hint = ""
     if not name.startswith("_"):  # such as __dict__, which dir() itself asks for
         hint = _bridge.spelling_hint(name, [n for n in dir(owner) if not n.startswith("_")])
@@ -26,8 +28,17 @@ def reject_module_attribute(module: str, name: str, known: Collection[str]) -> N
     raise AttributeError(f"module '{module}' has no attribute '{name}'{hint}", name=name)
 
 
+def stand_ins(module: str, known: Collection[str]) -> Callable[[str], Any]:
+    """The `__getattr__` of a module in which ESPResSo has more."""
+
+    def look_up(name: str) -> Any:
+        return _not_yet.find(module, name) or reject_module_attribute(module, name, known)
+
+    return look_up
+
+
 def reject_write(name: str) -> NoReturn:
-    raise RuntimeError(f"{name} is read-only")
+    raise ReadOnlyError(f"{name} is read-only")
 
 
 def _function(table: MethodTable, call: Callable[..., Any]) -> Callable[..., Any]:
@@ -95,8 +106,8 @@ class ScriptObject(_bridge.Handle):
         for parameter in cls._table.parameters:
             install(parameter.field.name, _property(parameter))
         for method in cls._table.methods:
-            if passes_all_on(own := vars(cls).get(method.name)):
-                method.describe(own)
+            if passes_all_on(vars(cls).get(method.name)):
+                method.describe(vars(cls)[method.name])
             install(method.name, _function(method, method.entry.call))
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
@@ -135,6 +146,8 @@ class ScriptObject(_bridge.Handle):
 
     def __setattr__(self, name: str, value: object) -> None:
         member = getattr(type(self), name, None)
+        if isinstance(member, property) and member.fset is None:
+            reject_write(name)
         # A script's own subclass has a __dict__, and may keep there what it likes.
         if isinstance(member, property) or name.startswith("_") or hasattr(self, "__dict__"):
             object.__setattr__(self, name, value)

@@ -1,14 +1,14 @@
 """Walls and external fields: `system.constraints`, and what it holds."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
-from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write
+from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write, stand_ins
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
 
@@ -26,6 +26,8 @@ __all__ = [
     "PotentialField",
     "ShapeBasedConstraint",
 ]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class Constraint(ScriptObject):

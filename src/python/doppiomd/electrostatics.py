@@ -1,11 +1,14 @@
 """The solvers by which charges interact, and `system.electrostatics`."""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from doppiomd import _not_yet
 from doppiomd._messages import say
-from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._objects import ScriptObject, SystemMember, stand_ins
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class ElectrostaticInteraction(ScriptObject):
@@ -68,6 +71,11 @@ class Container(SystemMember, table="Electrostatics"):
     @property
     def extension(self) -> None:
         """No solver has one."""
+
+    @extension.setter
+    def extension(self, extension: object) -> None:
+        if extension is not None:
+            _not_yet.check_member(Container, "extension")
 
     def clear(self) -> None:
         """Switches the solver off."""

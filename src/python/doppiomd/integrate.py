@@ -1,9 +1,9 @@
 """Integration schemes, and the handle that runs them."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from doppiomd import _progress
-from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._objects import ScriptObject, SystemMember, stand_ins
 
 __all__ = [
     "BrownianDynamics",
@@ -14,6 +14,8 @@ __all__ = [
     "VelocityVerlet",
     "VelocityVerletIsotropicNPT",
 ]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 _LONG_RUN = 100  # for fewer steps, even the question whether to show them would cost too much
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
-from doppiomd._objects import make_family, reject_module_attribute, reject_write
+from doppiomd._objects import make_family, reject_write, stand_ins
 from doppiomd._particles.calls import id_of
 from doppiomd._quaternions import Floats
 from doppiomd.math import CylindricalTransformationParameters
@@ -153,6 +153,4 @@ for _class in (RDF, *_CLASSES.values()):
 __all__ = ["RDF", "CylindricalProfileObservable", "Observable", "ProfileObservable"]
 __all__.extend(_CLASSES)
 
-
-def __getattr__(name: str) -> Any:
-    reject_module_attribute(__name__, name, __all__)
+__getattr__ = stand_ins(__name__, __all__)

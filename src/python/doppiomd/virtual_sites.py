@@ -3,10 +3,14 @@
 import weakref
 from typing import TYPE_CHECKING
 
+from doppiomd._objects import stand_ins
+
 if TYPE_CHECKING:
     from doppiomd.system import System
 
 __all__ = ["VirtualSitesOff", "VirtualSitesRelative"]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class VirtualSitesOff:

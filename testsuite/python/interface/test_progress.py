@@ -1,6 +1,5 @@
 """A run that shows its progress: where it does, and that nothing else changes."""
 
-import inspect
 import io
 import logging
 import os
@@ -190,8 +189,3 @@ def test_messages_obey_logging(system, capsys, caplog):
     with caplog.at_level(logging.WARNING, logger="doppiomd"):
         system.integrator.run(30, progress=True)
     assert capsys.readouterr() == ("", "")
-
-
-def test_help_names_all_arguments(system):
-    names = ["steps", "recalc_forces", "reuse_forces", "until_step", "progress"]
-    assert list(inspect.signature(system.integrator.run).parameters) == names

@@ -170,7 +170,8 @@ def test_a_handle_outlives_its_system():
 
 def test_help_comes_from_the_tables(system):
     assert str(inspect.signature(system.integrator.run)) == (
-        "(steps=1, recalc_forces=False, reuse_forces=False, until_step=None)"
+        "(steps=1, recalc_forces=False, reuse_forces=False, until_step=None, *, "
+        "progress: bool | None = None)"
     )
     assert "d_r_max : float, > 0" in doppiomd.interactions.FeneBond.__doc__
     assert "3 floats" in doppiomd.System.box_l.__doc__

@@ -1,7 +1,7 @@
 """Makes `espressomd` and its submodules other names for `doppiomd` and its submodules.
 
-The `doppio` command puts this folder on sys.path, which multiprocessing hands on to the processes
-that it spawns.
+`install_espressomd_alias` puts this folder on sys.path, which multiprocessing hands on to the
+processes that it spawns.
 """
 
 import importlib

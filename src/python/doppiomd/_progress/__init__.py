@@ -54,7 +54,7 @@ def _plan(
 ) -> tuple[int, dict[str, Any]]:
     """The steps and the other arguments. No steps stand for a call that the engine must judge."""
     names = (field.name for field in handle._table.method("run").arguments)
-    others = dict(zip(names, arguments, strict=False)) | keywords
+    others: dict[str, Any] = dict(zip(names, arguments, strict=False)) | keywords
     if len(others) < len(arguments) + len(keywords):
         return 0, {}
     steps = others.pop("steps", 1)

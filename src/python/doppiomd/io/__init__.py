@@ -9,18 +9,21 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy.typing as npt
 
 from doppiomd._errors import FileError
 from doppiomd._files import AnyPath
+from doppiomd._objects import stand_ins
 from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _xyz, mpiio, writer
 from doppiomd.io._systems import to_system
 from doppiomd.io.frame import Frame, Parsers
 from doppiomd.system import System
 
 __all__ = ["Frame", "frames", "mpiio", "read", "write", "writer"]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class _Format(NamedTuple):

@@ -47,9 +47,6 @@ class _Files:
         )
         return np.frombuffer(content, element)
 
-    def __repr__(self) -> str:
-        return f"Mpiio(system={self._system!r})"
-
     def write(self, arrays: dict[str, Any]) -> None:
         made: list[Path] = []
         try:
@@ -68,6 +65,9 @@ class Mpiio:
 
     def __init__(self, system: System | None = None) -> None:
         self._system = system
+
+    def __repr__(self) -> str:
+        return f"Mpiio(system={self._system!r})"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("an Mpiio cannot be pickled")

@@ -41,10 +41,11 @@ def _lines(
     ax = given_or_new(ax)
     for column, name in enumerate(names):
         label = " ".join(filter(None, [style.get("label"), name]))
-        (line,) = ax.plot(x, columns[:, column], **style | {"label": label or None})
+        own_style: dict[str, Any] = style | {"label": label or None}
+        (line,) = ax.plot(x, columns[:, column], **own_style)
         if errors is not None:
-            band = (columns[:, column] + sign * errors[:, column] for sign in (-1, 1))
-            ax.fill_between(x, *band, color=line.get_color(), alpha=0.3, linewidth=0)
+            low, high = (columns[:, column] + sign * errors[:, column] for sign in (-1, 1))
+            ax.fill_between(x, low, high, color=line.get_color(), alpha=0.3, linewidth=0)
     if any(names) or "label" in style:
         ax.legend()
     return ax
@@ -150,8 +151,8 @@ def time_series(accumulator: TimeSeries, ax: "Axes | None", index: object, **sty
     system = accumulator._observable._system
     # Nothing is known of the time between samples that are taken by hand.
     is_timed = accumulator in system.auto_update_accumulators and system.time_step > 0
-    interval = accumulator.delta_N * system.time_step if is_timed else 1.0
-    ax = _lines(ax, interval * np.arange(len(columns)), columns, names, style)
+    interval: float = accumulator.delta_N * system.time_step if is_timed else 1.0
+    ax = _lines(ax, np.arange(len(columns), dtype=np.float64) * interval, columns, names, style)
     ax.set_xlabel("time since the first sample" if is_timed else "sample")
     ax.set_ylabel(_name(accumulator._observable) + remark)
     return ax
