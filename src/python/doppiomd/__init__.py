@@ -4,6 +4,8 @@ Under an MPI launcher the script runs on rank 0 alone. On the other ranks this i
 return: they serve rank 0 until the script ends.
 """
 
+from typing import TYPE_CHECKING
+
 from doppiomd import (
     acceleration,
     accumulators,
@@ -44,6 +46,8 @@ from doppiomd import (
 )
 from doppiomd._build import build as _build_info
 from doppiomd._errors import ArgumentError, FileError, SimulationError
+from doppiomd._espressomd import install_espressomd_alias
+from doppiomd._objects import stand_ins as _stand_ins
 from doppiomd.code_features import FeaturesError, assert_features, has_features, missing_features
 from doppiomd.code_info import all_features, features
 from doppiomd.cuda_init import gpu_available
@@ -75,6 +79,7 @@ __all__ = [
     "gpu_available",
     "has_features",
     "highlander",
+    "install_espressomd_alias",
     "integrate",
     "interactions",
     "io",
@@ -99,5 +104,7 @@ __all__ = [
     "version",
     "virtual_sites",
 ]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = _stand_ins(__name__, __all__)
 
 __version__: str = _build_info.version
