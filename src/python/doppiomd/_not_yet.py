@@ -65,11 +65,16 @@ def _refuse(name: str, subject: str, kind: type[NotYetError]) -> NoReturn:
     raise kind(f"Doppio does not have {subject} yet, so {name} cannot be used")
 
 
+def check_name(name: str) -> None:
+    """Raises for a `Class.member` that Doppio lacks."""
+    if name in SUBJECT_OF:
+        _refuse(name, SUBJECT_OF[name], _AttributeNotYetError)
+
+
 def check_member(owner: type, name: str) -> None:
     """Raises if that is one which ESPResSo has on such an object."""
     for base in owner.__mro__:
-        if subject := SUBJECT_OF.get(full_name := f"{base.__name__}.{name}"):
-            _refuse(full_name, subject, _AttributeNotYetError)
+        check_name(f"{base.__name__}.{name}")
 
 
 class _Absent(type):

@@ -75,7 +75,7 @@ class Container(SystemMember, table="Electrostatics"):
     @extension.setter
     def extension(self, extension: object) -> None:
         if extension is not None:
-            _not_yet.check_member(Container, "extension")
+            _not_yet.check_name("Container.extension")
 
     def clear(self) -> None:
         """Switches the solver off."""
