@@ -1,6 +1,5 @@
 """What a System and its particles say of themselves, at a prompt and in a notebook."""
 
-import html
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -86,6 +85,8 @@ def _rows(system: Any) -> dict[str, Iterable[str]]:
 
 def system_table(system: Any) -> str:
     """As HTML. Topics that do not apply are left out."""
+    import html  # its table of entities would slow the import of Doppio
+
     style = 'style="text-align: left; vertical-align: top"'
     rows = []
     for topic, all_lines in _rows(system).items():
