@@ -1,10 +1,14 @@
 """The solvers by which charges interact, and `system.electrostatics`."""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd import _not_yet
+from doppiomd._messages import say
+from doppiomd._objects import ScriptObject, SystemMember, stand_ins
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class ElectrostaticInteraction(ScriptObject):
@@ -59,7 +63,7 @@ class Container(SystemMember, table="Electrostatics"):
         reports = isinstance(mesh, P3M | P3MGPU) and mesh.verbose and not mesh.is_tuned
         self._solver = solver
         if reports and mesh.is_tuned:
-            print(
+            say(
                 f"P3M tuned: mesh {mesh.mesh.tolist()}, cao {mesh.cao}, r_cut {mesh.r_cut:.4g}, "
                 f"alpha {mesh.alpha:.4g}, estimated error {mesh.accuracy:.3g}"
             )
@@ -67,6 +71,11 @@ class Container(SystemMember, table="Electrostatics"):
     @property
     def extension(self) -> None:
         """No solver has one."""
+
+    @extension.setter
+    def extension(self, extension: object) -> None:
+        if extension is not None:
+            _not_yet.check_name("Container.extension")
 
     def clear(self) -> None:
         """Switches the solver off."""

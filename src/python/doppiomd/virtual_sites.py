@@ -3,10 +3,14 @@
 import weakref
 from typing import TYPE_CHECKING
 
+from doppiomd._objects import stand_ins
+
 if TYPE_CHECKING:
     from doppiomd.system import System
 
 __all__ = ["VirtualSitesOff", "VirtualSitesRelative"]
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = stand_ins(__name__, __all__)
 
 
 class VirtualSitesOff:
@@ -39,6 +43,9 @@ class VirtualSitesOff:
         self._systems.append(weakref.ref(system))
         if system._site_rule != self._rule():  # else the forces stay current
             system._site_rule = self._rule()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(have_quaternion={self.have_quaternion})"
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.have_quaternion, self.override_cutoff_check)

@@ -66,6 +66,9 @@ class Mpiio:
     def __init__(self, system: System | None = None) -> None:
         self._system = system
 
+    def __repr__(self) -> str:
+        return f"Mpiio(system={self._system!r})"
+
     def __reduce__(self) -> NoReturn:
         raise TypeError("an Mpiio cannot be pickled")
 
