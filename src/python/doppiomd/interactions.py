@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from doppiomd import _summaries
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
 from doppiomd._objects import (
     ScriptObject,
     SystemMember,
     make_family,
     reject_attribute,
-    reject_module_attribute,
     reject_write,
+    stand_ins,
 )
 
 
@@ -29,10 +30,6 @@ class BondedInteraction(ScriptObject):
     def params(self) -> dict[str, Any]:
         """All parameters, by name."""
         return self.get_params()
-
-    def __repr__(self) -> str:
-        parameters = ", ".join(f"{name}={value!r}" for name, value in self.params.items())
-        return f"{type(self).__name__}({parameters})"
 
 
 class Placeholder(BondedInteraction, table="Placeholder"):
@@ -107,9 +104,7 @@ __all__ = [
 ]
 __all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
 
-
-def __getattr__(name: str) -> Any:
-    reject_module_attribute(__name__, name, __all__)
+__getattr__ = stand_ins(__name__, __all__)
 
 
 class NonBondedInteractionHandle:
@@ -136,6 +131,9 @@ class NonBondedInteractionHandle:
             reject_attribute(self, name)
         reject_write(name)
 
+    def __repr__(self) -> str:
+        return _summaries.type_pair(self)
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_PAIR_ATTRIBUTES]
 
@@ -148,6 +146,7 @@ class NonBondedInteractionHandle:
 
 class NonBondedInteractions(SystemMember, table="NonBondedInteractions", private=["ordered"]):
     __slots__ = ()
+    _repr_text = _summaries.type_pairs
 
     def __getitem__(self, types: tuple[int, int]) -> NonBondedInteractionHandle:
         return NonBondedInteractionHandle(self, *self._ordered(types).tolist())

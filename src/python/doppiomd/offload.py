@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from doppiomd._objects import ScriptObject, reject_attribute, reject_write
+from doppiomd._reprs import as_call
 from doppiomd.interactions import BondedInteraction
 
 if TYPE_CHECKING:
@@ -69,6 +70,9 @@ class Offload:
     def __init__(self, system: "System") -> None:
         for name, part in _PARTS.items():
             object.__setattr__(self, name, part(system))
+
+    def __repr__(self) -> str:
+        return as_call(self, {name: getattr(self, name) for name in self.__slots__})
 
     def __setattr__(self, name: str, value: object) -> None:
         if name not in _PARTS:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from doppiomd import _extras, _live_systems, _quaternions
+from doppiomd import _extras, _live_systems, _quaternions, _summaries
 from doppiomd._errors import ArgumentError
 from doppiomd._files import AnyPath
 from doppiomd._objects import ScriptObject, checkpoints
@@ -71,6 +71,8 @@ class System(ScriptObject, table="System"):
         "_virtual_sites",
     )
     _members = tuple(_MEMBERS)
+    _repr_text = _summaries.system_line
+    _repr_html_ = _summaries.system_table
 
     actors: Actors
     analysis: Analysis

@@ -107,7 +107,7 @@ def test_a_missing_module_imports_and_says_so_on_use(name):
 def test_missing_classes_can_be_named():
     for name in _not_yet.SUBJECT_OF.keys() - _not_yet.MODULES:
         owner, _, member = name.partition(".")
-        if owner.islower() and owner != "interactions":
+        if owner.islower():
             stand_in = getattr(getattr(doppiomd, owner), member)
             with pytest.raises(NotImplementedError, match=member):
                 stand_in()
@@ -128,6 +128,8 @@ def test_missing_members_say_so(system, chain):
                 setattr(by_class[kind], member, 1)
             assert hasattr(by_class[kind], member) == (member == "extension")
     system.electrostatics.extension = None
+    with pytest.raises(NotImplementedError, match="magnetic dipoles"):
+        system.part.add(pos=[0, 0, 0], dip=[0, 0, 1])
 
 
 def test_whatever_is_read_only_raises_a_runtime_error(system, spring):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import doppiomd
-from doppiomd import _bridge, _summaries, constraints, observables, shapes
+from doppiomd import _bridge, constraints, observables, shapes
 from doppiomd._expressions import Formula
 from support.everything import crowded_system, loose_objects
 
@@ -22,7 +22,7 @@ def test_no_object_shows_an_address(tmp_path):
     system = crowded_system()
     system.context.close()
     members = [getattr(system, name) for name in ("actors", "context", "virtual_sites")]
-    members += [getattr(system, name) for name in system._members if name != "offload"]
+    members += [getattr(system, name) for name in system._members]
     for thing in [system, *members, *system.constraints, *loose_objects(system, tmp_path)]:
         assert repr(thing).startswith(f"{type(thing).__name__}(")
         assert " at 0x" not in repr(thing)
@@ -41,16 +41,29 @@ def test_parameters_are_shown_and_long_ones_are_cut(system):
     assert repr(shapes.Wall.__new__(shapes.Wall)).startswith("<Wall: ")
 
 
+def test_systems_particles_and_pairs(system, chain):
+    assert repr(system).startswith("System(5 particles, box_l=[10.0, 12.0, 14.0], time_step=0.01")
+    assert repr(chain) == "ParticleSlice(5 particles, id=[0, 1, 2, 7, 9])"
+    chain.q = -1
+    assert repr(system.part.by_id(0)) == "ParticleHandle(id=0, pos=[3.0, 4.0, 7.0], q=-1.0)"
+    assert "does not exist" in repr(system.part.by_id(5))
+    pair = system.non_bonded_inter[1, 0]
+    pair.expression.set_params("depth * r", depth=2, cutoff=1)
+    assert "energy='depth * r', depth=2.0" in repr(pair)
+    assert "depth" in dir(pair.expression)
+    assert repr(system.non_bonded_inter) == "NonBondedInteractions({(0, 1): ['expression']})"
+
+
 def test_the_table_of_a_system_is_bounded_and_escaped():
     system = crowded_system()
     system.bonded_inter[1] = doppiomd.interactions.Placeholder(kind="bond", name="<script>&")
-    table = _summaries.system_table(system)
+    table = system._repr_html_()
     assert "<script" not in table
     assert html.escape("<script>&") in table
     for fact in ("periodic along x, y", "5 of type 3", "[0, 0] LennardJones", "DH(", "Langevin("):
         assert fact in table
     assert table.count("<br>...</td>") == 2  # pair potentials and bonds
-    assert "Shear" not in _summaries.system_table(doppiomd.System(box_l=[1, 1, 1]))
+    assert "Shear" not in doppiomd.System(box_l=[1, 1, 1])._repr_html_()
 
 
 def test_tab_and_help_cover_every_parameter():

@@ -45,6 +45,9 @@ class Formula:
         names = (parameter.field.name for parameter in self._table.parameters)
         return self._given() | {n: getattr(self, n) for n in names if n == "cutoff"}
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._given()]
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in (given := self._given()):
             reject_attribute(self, name)

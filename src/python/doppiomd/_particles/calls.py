@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Sized
 from typing import Any
 
-from doppiomd import _bridge
+from doppiomd import _bridge, _not_yet
 from doppiomd._errors import ArgumentError
 from doppiomd._particles import derived
 
@@ -107,6 +107,7 @@ def translated(
 ) -> dict[str, Any]:
     """In the forms that the engine takes. The arguments are those of `derived.as_columns`."""
     for name in properties.keys() - WRITABLE - {"id"}:
+        _not_yet.check_name(f"ParticleHandle.{name}")
         hint = _bridge.spelling_hint(str(name), ["id", *WRITABLE])
         raise ArgumentError(f"particles have no writable property '{name}'{hint}")
     return _with_topology_per_particle(derived.as_columns(properties, count, read), count)

@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd import _quaternions as quaternions
+from doppiomd import _summaries
 from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, derived
 from doppiomd._particles.declared import DeclaredValues
@@ -149,7 +150,7 @@ class ParticleHandle(calls.ParticleReference):
         return self
 
     def __repr__(self) -> str:
-        return f"ParticleHandle(id={self._id})"
+        return _summaries.particle(self)
 
     def __str__(self) -> str:
         return f"ParticleHandle({self.to_dict()})"

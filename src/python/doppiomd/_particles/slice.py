@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd import _summaries
 from doppiomd._bridge import Handle
 from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, derived
@@ -114,7 +115,7 @@ class ParticleSlice:
         self.update({name: value})
 
     def __repr__(self) -> str:
-        return f"ParticleSlice(id={self._ids})"
+        return _summaries.particles(self)
 
 
 def _property(name: str) -> property:
