@@ -13,8 +13,8 @@ add_library(doppio_without_cuda OBJECT without_cuda.cpp)
 target_include_directories(doppio_without_cuda PRIVATE ..)
 target_link_libraries(doppio_without_cuda PRIVATE doppio_options)
 
-target_sources(doppio_core PRIVATE architecture.cu buffer.cpp library_table.cpp nvrtc.cpp
-                                   runtime.cpp status.cpp stream.cpp)
+target_sources(doppio_core PRIVATE architecture.cu buffer.cpp handover.cpp library_table.cpp
+                                   nvrtc.cpp runtime.cpp status.cpp stream.cpp)
 target_compile_definitions(doppio_core PRIVATE DOPPIO_WITH_CUDA)
 list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
 set_property(SOURCE runtime.cpp TARGET_DIRECTORY doppio_core
