@@ -9,6 +9,7 @@ target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serial
 add_subdirectory(base)
 add_subdirectory(parallel)
 add_subdirectory(gpu)
+add_subdirectory(sparse)
 add_subdirectory(state)
 add_subdirectory(decomposition)
 add_subdirectory(neighbors)

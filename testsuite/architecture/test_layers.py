@@ -14,6 +14,7 @@ LAYERS = [
     {"physics"},
     {"parallel"},
     {"gpu"},
+    {"sparse"},
     {"state"},
     {"decomposition"},
     {"neighbors"},

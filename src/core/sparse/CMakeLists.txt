@@ -1,0 +1,7 @@
+target_sources(doppio_core PRIVATE eigensolver.cpp host_algebra.cpp matrix.cpp operator.cpp)
+if(with_cuda)
+  target_sources(doppio_core PRIVATE device_algebra.cpp device_matrix.cpp)
+  target_sources(doppio_without_cuda PRIVATE without_cuda.cpp)
+else()
+  target_sources(doppio_core PRIVATE without_cuda.cpp)
+endif()
