@@ -261,6 +261,7 @@ cdef class Result(Tensor):
         self.parcel().hold_back(consumer)
 
 
+@cython.no_gc_clear
 cdef class Results:
     """Makes the float64 results of the work on one stream of one GPU.
 
@@ -279,6 +280,9 @@ cdef class Results:
         self.spare = deque(maxlen=MOST_UNDER_WAY + 1)
         self.under_way = deque()
 
+    def __dealloc__(self):
+        self.retire(0)
+
     def compute(self, tuple shape, operand, enqueue):
         """`enqueue(address)` gives the stream the work that reads `operand` and writes there."""
         self.retire(MOST_UNDER_WAY - 1)
@@ -291,10 +295,6 @@ cdef class Results:
         result.parcel().seal(self.stream)
         self.under_way.append((result, operand))
         return result
-
-    def finish(self):
-        """Waits for all work, and lets go of the operands."""
-        self.retire(0)
 
     cdef retire(self, Py_ssize_t most_left):
         cdef Result oldest

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd import _modes
 from doppiomd._objects import SystemMember
 from doppiomd._particles.calls import ParticleReference, id_of
 from doppiomd._quaternions import Floats
@@ -111,6 +112,22 @@ class Analysis(SystemMember, table="Analysis", private=["calculate"]):
         anisotropy = (sphere**2 + 0.75 * cylinder**2) / size**2 if size > 0 else 0.0
         axes = {f"eva{k}": (ascending[2 - k], vectors[:, 2 - k]) for k in range(3)}
         return {"Rg^2": size, "shape": [sphere, cylinder, anisotropy], **axes}
+
+    def normal_modes(
+        self, k: int, tolerance: float = 1e-10, max_iterations: int = 100
+    ) -> tuple[Floats, Floats]:
+        """The k lowest eigenvalues of the mass-weighted Hessian, and a 3N x k matrix of its modes.
+
+        The eigenvalues ascend, and are squared angular frequencies. The modes are orthonormal.
+        `tolerance` bounds each residual, relative to the norm of that Hessian. On the host this
+        needs SciPy.
+        """
+        found = None
+        if not self._solves_modes_on_device(k, tolerance, max_iterations):
+            weighted = self.hessian(mass_weighted=True)
+            found = _modes.lowest_eigenpairs(weighted, int(k), tolerance, int(max_iterations))
+        values, modes = found or self._normal_modes(k, tolerance, max_iterations)
+        return values, modes
 
     def particle_energy(self, particle: ParticleReference | int) -> float:
         """The sum of its pair potentials; no charges, bonds or constraints."""

@@ -144,6 +144,7 @@ void add_analyze_classes(Registry& registry) {
                 {"p2", "A list of the types that the other may have.", {}, "default"}}},
               &min_dist);
   add_structure_methods(builder);
+  add_mode_methods(builder);
 }
 
 }  // namespace doppio::script

@@ -20,6 +20,7 @@ class Analysis final : public SystemPart {
   }
 };
 
+void add_mode_methods(ClassBuilder<Analysis>& builder);
 void add_structure_methods(ClassBuilder<Analysis>& builder);
 
 }  // namespace doppio::script
