@@ -24,6 +24,7 @@ add_library(
   classes/accumulator_list.cpp
   classes/accumulators.cpp
   classes/analyze.cpp
+  classes/analyze_modes.cpp
   classes/analyze_structure.cpp
   classes/bond_registry.cpp
   classes/bonded_interactions.cpp
@@ -54,6 +55,7 @@ add_library(
   classes/registry.cpp
   classes/shapes.cpp
   classes/solvers.cpp
+  classes/sparse.cpp
   classes/system.cpp
   classes/system_state.cpp
   classes/terms.cpp

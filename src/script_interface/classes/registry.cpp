@@ -34,6 +34,7 @@ Registry const& script_classes() {
                            add_offload_classes,
                            add_shape_classes,
                            add_solver_classes,
+                           add_sparse_classes,
                            add_system_classes}) {
       add(*all);
     }

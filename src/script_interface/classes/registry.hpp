@@ -33,6 +33,7 @@ void add_polymer_classes(Registry& registry);
 void add_reaction_classes(Registry& registry);
 void add_shape_classes(Registry& registry);
 void add_solver_classes(Registry& registry);
+void add_sparse_classes(Registry& registry);
 void add_system_classes(Registry& registry);
 void add_thermostat_classes(Registry& registry);
 

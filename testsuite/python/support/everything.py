@@ -258,6 +258,7 @@ def loose_objects(system, folder):
         pair_criteria.DistanceCriterion(cut_off=1.5),
         pair_criteria.EnergyCriterion(cut_off=-0.5),
         pair_criteria.BondCriterion(bond_type=3),
+        doppiomd.sparse.Operator(3, [2, 0], [1, 0], [0.5, 4.0], "coo"),
         *every_observable(system),
         *reaction_methods_in_use(),
     ]
