@@ -22,7 +22,7 @@ set(sample ${PROJECT_SOURCE_DIR}/doc/samples/c)
 add_strict_c_program(polymer_melt ${sample}/polymer_melt.c)
 add_strict_c_program(test_c_process process_test.c)
 
-add_executable(test_c gpu_test.cpp main.cpp objects_test.cpp statuses_test.cpp)
+add_executable(test_c gpu_test.cpp main.cpp objects_test.cpp sparse_test.cpp statuses_test.cpp)
 target_link_libraries(test_c PRIVATE doppio::doppio GTest::gmock)
 
 foreach(ranks 1 2 4)

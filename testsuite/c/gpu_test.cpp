@@ -13,8 +13,6 @@ Output result_of(Function function, Inputs... inputs) {
   return output;
 }
 
-bool has_gpu() { return result_of(doppio_gpu_available) != 0; }
-
 doppio_handle new_context() {
   return result_of<doppio_handle>(doppio_context_create, DOPPIO_AUTOMATIC);
 }
@@ -110,13 +108,6 @@ TEST(Placement, StoresLaunchShapes) {
   EXPECT_EQ(result_of(doppio_part_get_blocks, dimer.system, DOPPIO_PART_ANGLES), DOPPIO_AUTOMATIC);
   EXPECT_EQ(result_of(doppio_part_get_device, dimer.system, DOPPIO_PART_ANGLES), DOPPIO_AUTOMATIC);
 }
-
-class OnGpu : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!has_gpu()) GTEST_SKIP() << "no usable GPU";
-  }
-};
 
 TEST_F(OnGpu, DevicesAreDescribedAndChosen) {
   EXPECT_FALSE(text_of(result_of<doppio_value>(doppio_device_name, 0)).empty());

@@ -66,6 +66,19 @@ template <class T> std::vector<T> elements_of(doppio_value const& value) {
   return {first, first + count};
 }
 
+inline bool has_gpu() {
+  int available = 0;
+  check(doppio_gpu_available(&available));
+  return available != 0;
+}
+
+class OnGpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_gpu()) GTEST_SKIP() << "no usable GPU";
+  }
+};
+
 inline constexpr std::array<double, 3> box{10, 10, 10};
 
 /// Two particles, 1.5 apart on a spring with k = 2 and r_0 = 1, in different domains.
