@@ -58,8 +58,12 @@ class DeviceParcel final : public Parcel {
   bool is_written() const override {
     DeviceScope const scope(device_);
     cudaError_t const status = cudaEventQuery(written_.get());
-    if (status != cudaErrorNotReady) check(status, "asking for a result");
-    return status == cudaSuccess;
+    if (status == cudaErrorNotReady) {
+      cudaGetLastError();  // or the check of a later launch might find it
+      return false;
+    }
+    check(status, "asking for a result");
+    return true;
   }
 
   void wait() const override {

@@ -241,7 +241,8 @@ def test_results_are_ordered_and_not_overwritten(context):
         torch.cuda._sleep(10**8)
         products = [operator @ (operator @ (k * x)) for k in range(12)]
     for k, product in enumerate(products):
-        assert_allclose(torch.from_dlpack(product).cpu(), k * dense @ dense @ operand(), 0, 1e-10)
+        found = torch.from_dlpack(product).cpu().numpy()
+        assert_allclose(found, k * dense @ dense @ operand(), 0, 1e-10)
 
 
 @pytest.mark.gpu
