@@ -1,5 +1,6 @@
 #include "analysis/transport.hpp"
 
+#include "analysis/id_order.hpp"
 #include "analysis/near_pairs.hpp"
 #include "parallel/messages.hpp"
 
@@ -58,6 +59,17 @@ double substeps_needed(State const& state, Communicator const& ranks) {
   for (Species const& species : state.transport->species)
     fastest = std::max(fastest, species.decay + fastest_drain(species, state, ranks));
   return std::floor(fastest * state.dynamics->time_step) + 1;
+}
+
+sparse::Matrix fick_matrix(Species const& species, State const& state, Communicator const& ranks) {
+  std::vector<sparse::Entry> entries;
+  for_each_exchange(species, state, ranks,
+                    [&](Flux const& flux, double weight, Body const& one, Body const& other) {
+                      if (flux.kind != FluxKind::fick) return;
+                      entries.push_back({one.id(), other.id(), {weight}});
+                      entries.push_back({one.id(), one.id(), {-weight}});
+                    });
+  return matrix_by_ids(std::move(entries), state.particles, ranks);
 }
 
 }  // namespace doppio

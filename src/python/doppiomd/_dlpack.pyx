@@ -178,12 +178,12 @@ cdef class Tensor:
         return PyCapsule_New(managed, VERSIONED, delete_unless_consumed)
 
 
-# Import
-
 def wait_for(int device, uintptr_t waiting, uintptr_t other):
     """What the stream `waiting` gets from now on comes after what `other` has got so far."""
     order_streams(device, other, waiting)
 
+
+# Import
 
 def device_of(array):
     """The id of the GPU that a DLPack array is on; None for the host."""
@@ -266,6 +266,7 @@ cdef class Result(Tensor):
         self.parcel().hold_back(consumer)
 
 
+@cython.no_gc_clear
 cdef class Results:
     """Makes the float64 results of the work on one stream of one GPU.
 
@@ -284,6 +285,9 @@ cdef class Results:
         self.spare = deque(maxlen=MOST_UNDER_WAY + 1)
         self.under_way = deque()
 
+    def __dealloc__(self):
+        self.retire(0)
+
     def compute(self, tuple shape, operand, enqueue):
         """`enqueue(address)` gives the stream the work that reads `operand` and writes there."""
         self.retire(MOST_UNDER_WAY - 1)
@@ -296,10 +300,6 @@ cdef class Results:
         result.parcel().seal(self.stream)
         self.under_way.append((result, operand))
         return result
-
-    def finish(self):
-        """Waits for all work, and lets go of the operands."""
-        self.retire(0)
 
     cdef retire(self, Py_ssize_t most_left):
         cdef Result oldest

@@ -1,4 +1,6 @@
+#include "analysis/transport.hpp"
 #include "script_interface/classes/registry.hpp"
+#include "script_interface/classes/sparse.hpp"
 #include "script_interface/classes/system.hpp"
 #include "script_interface/object/spelling.hpp"
 
@@ -188,7 +190,19 @@ void add_transport_classes(Registry& registry) {
 
   using Self = Fluxes;
   std::vector<Field> const one{{"flux", "A Fick, a Secretion or an Uptake."}};
-  part_class<Self>(registry, "Fluxes", "How particles exchange their species.")
+  auto builder = part_class<Self>(registry, "Fluxes", "How particles exchange their species.");
+  add_operator_method(
+      builder, "operator",
+      "The N x N matrix L of dS/dt = L S under the Fick fluxes of a species, by ascending id.",
+      {{.name = "name", .help = "Of the species.", .type = {ValueKind::text}}},
+      [](Self& self, List const& arguments) {
+        Transport const& transport = *self.state().transport;
+        Species const& species =
+            transport.species[slot_of(transport, arguments[0].as<std::string>())];
+        return fick_matrix(species, self.system().current().settled_state(),
+                           self.simulation().ranks());
+      });
+  builder
       .parameter(
           {"substeps",
            "Euler steps at fixed positions in each time step.",

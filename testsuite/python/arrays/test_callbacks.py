@@ -128,6 +128,8 @@ def test_what_would_miss_its_share_is_refused():
     ensemble = reaction_methods.ReactionEnsemble(kT=1.0, exclusion_range=0.0, seed=1)
     with pytest.raises(RuntimeError, match="callback 'trap'"):
         ensemble.displacement_mc_move_for_particles_of_type(type_mc=0)
+    with pytest.raises(RuntimeError, match="no Hessian for callbacks"):
+        system.analysis.hessian()
     scenarios.hold_pressure(system)
     with pytest.raises(RuntimeError, match="cannot run with callbacks"):
         system.integrator.run(1)

@@ -5,6 +5,7 @@ import pytest
 
 import doppiomd
 from doppiomd import pair_criteria, reaction_methods, shapes
+from support.engines import ENGINES
 from support.systems import liquid
 
 CUTOFF = 2.0
@@ -118,6 +119,17 @@ def test_analysis_and_trials_see_them(engine):
     change = widom.calculate_particle_insertion_potential_energy(reaction_id=0)
     first.q = 3.0
     assert change == pytest.approx(pair_sums(system)[0][0].sum() - energies[0].sum())
+
+
+def test_the_hessian_is_the_slope_of_the_forces():
+    system = polydisperse(ENGINES[0])
+    everyone = system.part.all()
+    start, move = everyone.pos, 1e-7 * np.random.default_rng(1).normal(size=everyone.pos.shape)
+    found, forces = system.analysis.hessian() @ move.ravel(), []
+    for sign in (-1, 1):
+        everyone.pos = start + sign * move
+        forces.append(pair_sums(system)[1].ravel())
+    np.testing.assert_allclose(found, (forces[0] - forces[1]) / 2, atol=1e-6 * abs(found).max())
 
 
 def test_refusals():

@@ -114,6 +114,8 @@ def test_a_wall_with_a_type_acts_like_a_plane_and_follows_the_box(engine):
     energies = [system.analysis.energy()["non_bonded", 0, 3] for system in (walled, planes)]
     assert energies[0] == pytest.approx(energies[1], rel=10 * engine.precision)
     assert energies[0] > 10
+    with pytest.raises(RuntimeError, match="no Hessian for boundaries with a particle_type"):
+        walled.analysis.hessian()
 
 
 HEIGHT, SLICES = 8.0, 8

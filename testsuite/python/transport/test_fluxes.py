@@ -128,6 +128,26 @@ def test_a_wave_fades_with_the_diffusion_constant(engine):
     assert rate / q**2 == pytest.approx(2 * np.pi * density * k * cutoff**5 / 315, rel=0.03)
 
 
+def test_the_operator_is_the_matrix_of_the_fick_fluxes(engine):
+    system, rng = mixture(engine)
+    system.part.by_id(7).remove()
+    add_random_species(system, rng, "A", types=[0, 1], constant_types=[2], decay=0.5)
+    diffusion = [
+        Fick("A", (0, 0), 5.0, 2.0),
+        Fick("A", (0, 1), 1.0, 1.5),
+        Fick("A", (2, 1), 2.0, 2.1),
+    ]
+    for flux in (*diffusion, Uptake("A", (0, 0), 1.0, 2.0, 1.0)):
+        system.fluxes.add(flux)
+    system.integrator.run(10)
+    operator, values = system.fluxes.operator("A"), system.part.all().species["A"]
+    expected = (system.part.all().type != 2) * gains(system, diffusion, values)
+    assert operator.shape == (99, 99)
+    np.testing.assert_allclose(operator @ values, expected, atol=1e-13)
+    with pytest.raises(ValueError, match="no species 'B'"):
+        system.fluxes.operator("B")
+
+
 def test_a_step_that_would_go_negative_names_the_substeps(engine):
     system, _ = mixture(engine)
     system.species.add("harmless", types=[0], initial=1.0, decay=1.0)
