@@ -6,7 +6,7 @@ import numpy.typing as npt
 import doppiomd
 from doppiomd import accumulators, boundaries, observables
 
-WIDTH, HEIGHT, DENSITY, SLICES = 5.0, 10.0, 3.0, 10
+WIDTH, HEIGHT, DENSITY, SLICES, SPEED = 5.0, 10.0, 3.0, 10, 5.0
 
 system = doppiomd.System(box_l=[WIDTH, WIDTH, HEIGHT], time_step=0.02)
 system.boundaries["z"] = boundaries.NoSlip()
@@ -39,12 +39,12 @@ def steady_flow() -> npt.NDArray[np.float64]:
     system.integrator.run(2000)
     average = accumulators.MeanVarianceCalculator(obs=flux, delta_N=5)
     system.auto_update_accumulators.add(average)
-    system.integrator.run(3000)
+    system.integrator.run(4000)
     system.auto_update_accumulators.clear()
     return np.asarray(average.mean()[0, 0, :, 0] / DENSITY)
 
 
-system.boundaries["z+"] = boundaries.Velocity(velocity=[2.0, 0, 0])
+system.boundaries["z+"] = boundaries.Velocity(velocity=[SPEED, 0, 0])
 couette = steady_flow()
 
 system.boundaries["z+"] = boundaries.NoSlip()
@@ -54,5 +54,5 @@ poiseuille = steady_flow()
 z = (np.arange(SLICES) + 0.5) * HEIGHT / SLICES
 parabola = np.polynomial.Polynomial.fit(z, poiseuille, 2)(z)
 print("   z  Couette   line  Poiseuille  parabola")
-for row in zip(z, couette, 2.0 * z / HEIGHT, poiseuille, parabola, strict=True):
+for row in zip(z, couette, SPEED * z / HEIGHT, poiseuille, parabola, strict=True):
     print("{:4.1f} {:8.3f} {:6.3f} {:11.3f} {:9.3f}".format(*row))

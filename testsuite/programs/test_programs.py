@@ -55,7 +55,7 @@ def test_a_double_well_fills_as_boltzmann_says():
 def test_a_channel_has_the_flows_of_couette_and_poiseuille():
     table = np.array(rows_printed_by("doc/samples/channel_flow.py")[1:], float)
     _, couette, line, poiseuille, parabola = table.T
-    assert couette == pytest.approx(line, abs=0.1)
+    assert couette == pytest.approx(line, abs=0.05 * line[-1])
     assert poiseuille == pytest.approx(parabola, abs=0.04 * parabola.max())
     assert parabola.max() > 3 * parabola[0] > 0
 

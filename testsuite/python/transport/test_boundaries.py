@@ -124,10 +124,10 @@ HEIGHT, SLICES = 8.0, 8
 def profile_in_a_channel(engine, lower, upper, force=0.0):
     """The mean flow of an ideal DPD fluid, at heights from -1 to 1."""
     rng = np.random.default_rng(5)
-    system = engine.system([4, 4, HEIGHT], time_step=0.02)
+    system = engine.system([5, 5, HEIGHT], time_step=0.02)
     system.boundaries["z"] = lower
     system.boundaries["z+"] = upper
-    fluid = system.part.add(pos=rng.uniform(0, system.box_l, (384, 3)), ext_force=[force, 0, 0])
+    fluid = system.part.add(pos=rng.uniform(0, system.box_l, (600, 3)), ext_force=[force, 0, 0])
     system.thermostat.set_dpd(kT=1.0, seed=2)
     system.non_bonded_inter[0, 0].dpd.set_params(
         weight_function=1,
@@ -139,7 +139,7 @@ def profile_in_a_channel(engine, lower, upper, force=0.0):
     )
     system.integrator.run(800)
     heights, speeds = [], []
-    for _ in range(120):
+    for _ in range(150):
         system.integrator.run(10)
         heights.append(fluid.pos[:, 2] / HEIGHT)
         speeds.append(fluid.v[:, 0])
@@ -149,14 +149,14 @@ def profile_in_a_channel(engine, lower, upper, force=0.0):
 
 
 def test_couette_flow_is_linear(engine):
-    height, flow = profile_in_a_channel(engine, *(Velocity(velocity=[u, 0, 0]) for u in (-2, 2)))
+    height, flow = profile_in_a_channel(engine, *(Velocity(velocity=[u, 0, 0]) for u in (-4, 4)))
     slope = np.polyfit(height, flow, 1)[0]
-    np.testing.assert_allclose(flow, slope * height, atol=0.1)
-    assert 1.7 < slope < 2.05  # the fluid slips by a fraction of a cutoff
+    np.testing.assert_allclose(flow, slope * height, atol=0.05 * 4)
+    assert 0.85 < slope / 4 < 1  # the fluid slips by a fraction of a cutoff
 
 
 def test_poiseuille_flow_is_a_parabola(engine):
-    height, flow = profile_in_a_channel(engine, NoSlip(), NoSlip(), force=0.2)
+    height, flow = profile_in_a_channel(engine, NoSlip(), NoSlip(), force=0.3)
     curvature, middle = np.polyfit(height**2, flow, 1)
     np.testing.assert_allclose(flow, middle + curvature * height**2, atol=0.05 * middle)
     assert 1 < np.sqrt(-middle / curvature) < 1.2  # where it would come to rest
