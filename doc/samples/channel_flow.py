@@ -52,7 +52,8 @@ fluid.ext_force = [0.15, 0, 0]
 poiseuille = steady_flow()
 
 z = (np.arange(SLICES) + 0.5) * HEIGHT / SLICES
+line = np.polynomial.Polynomial.fit(z, couette, 1)(z)
 parabola = np.polynomial.Polynomial.fit(z, poiseuille, 2)(z)
 print("   z  Couette   line  Poiseuille  parabola")
-for row in zip(z, couette, SPEED * z / HEIGHT, poiseuille, parabola, strict=True):
+for row in zip(z, couette, line, poiseuille, parabola, strict=True):
     print("{:4.1f} {:8.3f} {:6.3f} {:11.3f} {:9.3f}".format(*row))

@@ -56,6 +56,7 @@ def test_a_channel_has_the_flows_of_couette_and_poiseuille():
     table = np.array(rows_printed_by("doc/samples/channel_flow.py")[1:], float)
     _, couette, line, poiseuille, parabola = table.T
     assert couette == pytest.approx(line, abs=0.05 * line[-1])
+    assert 0.85 < (line[-1] - line[0]) / (5.0 * 0.9) < 1  # the fluid slips a little at each wall
     assert poiseuille == pytest.approx(parabola, abs=0.04 * parabola.max())
     assert parabola.max() > 3 * parabola[0] > 0
 
