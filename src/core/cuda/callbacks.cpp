@@ -37,12 +37,13 @@ double CudaEngine::call_back_on_host(Callback const& callback, CallbackFrame con
   ranks_.fail_together([&] {
     SharedRows const rows =
         rows_.on_host(rows_.read({.column = column::position.id}, Order::by_home));
-    auto const owners = gpu::fetched(device_.domain.owner, rows.count, launcher_.stream);
+    auto const members = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
+    auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
     auto const id = roster_.everyone().read(column::id);
-    for (std::size_t home = 0; home < rows.count; ++home) {
-      if (domain_ && owners[home] != ranks_.rank()) continue;
-      auto const place = rows.values<double>().subspan(3 * home, 3);
-      homes.push_back(static_cast<Index>(home));
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      if (domain_ && roles[i] == Role::ghost) continue;
+      Index const home = homes.emplace_back(members[i]);
+      auto const place = rows.values<double>().subspan(std::size_t{3} * home, 3);
       points.push_back({id(home), {place[0], place[1], place[2]}});
     }
   });

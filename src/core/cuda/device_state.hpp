@@ -116,7 +116,7 @@ enum class PairForm : std::uint8_t {
   uniform,      ///< the same TwelveSix between all particles
   few_classes,  ///< a TwelveSix for each pair of classes, in shared memory
   twelve_six,   ///< the same for any number
-  one_class,    ///< any potentials, the same between all particles
+  one_class,    ///< any potentials but expressions, the same between all particles
   general,
   linked,  ///< of `Pairs::linked_step` alone
 };
@@ -253,7 +253,7 @@ struct DomainView {
   Vec3d per_width;  ///< of a brick
   double reach;
   Index const* first_homes;  ///< as in the Roster
-  /// By home. It is always right about this rank, and about the others if there are bonds or sites.
+  /// By home. It is right about the members, and about all others if there are bonds or sites.
   int* owner;
   Role* role;  ///< sorted
 

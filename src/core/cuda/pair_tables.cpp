@@ -109,7 +109,8 @@ void PairTables::choose_form(std::span<int const> present, Pairs::Fused<Real>& f
     }
   }
   if (is_general) {
-    view_.form = present.size() == 1 ? PairForm::one_class : PairForm::general;
+    view_.form = present.size() == 1 && !matrix_.has<ExpressionPair>() ? PairForm::one_class
+                                                                       : PairForm::general;
   } else if (is_uniform) {
     view_.form = PairForm::uniform;
     return;

@@ -146,7 +146,7 @@ __device__ __forceinline__ void for_each_pair_force(Pairs const& pairs, Row cons
   } else if constexpr (form == PairForm::one_class) {
     pairs.for_each(pairs.entries[first_entry + view.type_class()],
                    [&]<class Formula>(Formula const& formula) {
-                     // An expression makes the step a linked one.
+                     // An expression has other forms.
                      if constexpr (is_radial<Formula> && !std::is_same_v<Formula, ExpressionPair>)
                        for_each_force_of<Real>(formula, row, view, visit);
                    });
