@@ -27,11 +27,11 @@ endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS mpi serialization)
 find_package(hwy 1.0.3 REQUIRED CONFIG)
-find_path(FFTW_INCLUDE_DIR fftw3-mpi.h REQUIRED)
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
-find_library(FFTW_MPI_LIBRARY fftw3_mpi REQUIRED)
 find_package(HDF5 1.10.2 REQUIRED COMPONENTS C) # a serial or a parallel build
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

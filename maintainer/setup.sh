@@ -12,7 +12,7 @@ build=$root/build
 debian_packages=(
   g++ cmake ninja-build ccache python3-dev python3-venv mpi-default-bin mpi-default-dev
   libboost-mpi-dev libboost-serialization-dev libhwy-dev librandom123-dev libgtest-dev libgmock-dev
-  libfftw3-dev libfftw3-mpi-dev libhdf5-dev libxxhash-dev
+  libfftw3-dev libhdf5-dev libxxhash-dev
 )
 
 # install_debian_packages NAME...

@@ -18,7 +18,7 @@ function(add_pytest name folder ranks)
   add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:Python::Interpreter> -m pytest -q ${ARGN}
                                 "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set(environment ${DOPPIO_MPI_TEST_ENVIRONMENT} "PYTHONPATH=${PROJECT_BINARY_DIR}/python"
-                  OPENBLAS_NUM_THREADS=1)
+                  OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1)
   set_tests_properties(
     ${name} PROPERTIES ENVIRONMENT "${environment}" PROCESSORS ${ranks} TIMEOUT 600)
 endfunction()

@@ -5,15 +5,13 @@ The programs take turns, so that a change in the machine's load reaches all of t
 
 import argparse
 import importlib.util
-import json
 import os
 import shutil
 import statistics
-import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from drivers import Job, Result, output_of
+from drivers import Job, Result, output_of, result_of
 from workloads import CELL_PARTICLES, WORKLOADS
 
 CAVEATS = {
@@ -86,12 +84,7 @@ def peers(workload: str, arguments: argparse.Namespace) -> list[Contender]:
 
 def measure(contender: Contender, workload: str, arguments: argparse.Namespace) -> Result:
     size = {name: getattr(arguments, name) for name in ("tiles", "steps", "cores", "gpu")}
-    job = Job(**asdict(contender), workload=workload, **size)
-    command = [sys.executable, "-m", "drivers", json.dumps(asdict(job))]
-    if contender in DOPPIO and job.cores > 1 and not job.gpu:
-        command = ["mpirun", "-n", str(job.cores), *command]
-    output = output_of(command, str(Path(__file__).parent))
-    return Result(**json.loads(output.splitlines()[-1]))
+    return result_of(Job(**asdict(contender), workload=workload, **size))
 
 
 def print_table(workload: str, results: dict[Contender, list[Result]], work: int) -> None:

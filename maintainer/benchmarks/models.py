@@ -148,6 +148,7 @@ def rate(model: Model, math_mode: str, arguments: argparse.Namespace) -> float:
     system = doppiomd.System(box_l=[state.edge] * 3, time_step=workload.time_step)
     system.acceleration = "gpu-cuda" if arguments.gpu else "cpu-simd"
     system.math_mode = math_mode
+    system.threads = 1
     system.part.add(pos=state.pos, v=[SPEED, 0, 0], mass=1e30)
     model(system)
     system.integrator.run(arguments.steps // 2)

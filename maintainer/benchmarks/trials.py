@@ -20,6 +20,7 @@ def electrolyte(count: int, with_p3m: bool) -> doppiomd.System:
     """At the density 0.05. A quarter are acid groups, half of them ionised."""
     edge, side = (count / 0.05) ** (1 / 3), int(np.ceil(count ** (1 / 3)))
     system = doppiomd.System(box_l=[edge] * 3, time_step=0.01)
+    system.threads = 1
     system.cell_system.skin = 0.4
     types = np.repeat(list(CHARGES), np.array([2, 2, 2, 5, 5]) * (count // 16))
     sites = np.random.default_rng(0).permutation(np.indices((side,) * 3).reshape(3, -1).T)

@@ -1,6 +1,7 @@
 """The benchmark systems, in reduced units: cells of 4,000 particles, tiled to size."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -83,3 +84,30 @@ def load(workload: Workload, tiles: int) -> State:
         v=shuffled,
         bonds=(first_rows[:, None, None] + bonds).reshape(-1, 2),
     )
+
+
+def droplet(state: State) -> State:
+    """The same liquid as a cube in a corner of a box of eight times the volume."""
+    return replace(state, edge=2 * state.edge, pos=state.pos % state.edge)
+
+
+def dilute(state: State) -> State:
+    """The same pattern, blown up to the density 0.01."""
+    edge = float(np.cbrt(len(state.pos) / 0.01))
+    return replace(state, edge=edge, pos=state.pos * edge / state.edge)
+
+
+def thousand(state: State) -> State:
+    """A lattice of 1,000 at the same density, which melts during the warm-up."""
+    edge = state.edge * float(np.cbrt(1000 / len(state.pos)))
+    sites = np.indices([10] * 3).reshape(3, -1).T * edge / 10
+    return replace(state, edge=edge, pos=sites, v=state.v[:1000])
+
+
+# The other shapes are for a workload without bonds.
+SHAPES: dict[str, Callable[[State], State]] = {
+    "even": lambda state: state,
+    "droplet": droplet,
+    "dilute": dilute,
+    "thousand": thousand,
+}

@@ -3,7 +3,9 @@ target_include_directories(doppio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(doppio_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR} ${FFTW_INCLUDE_DIR}
                                                      ${XXHASH_INCLUDE_DIR})
 target_link_libraries(doppio_core PUBLIC doppio_options Boost::mpi Boost::serialization MPI::MPI_CXX
-                                         hwy::hwy ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY} HDF5::HDF5)
+                                         hwy::hwy ${FFTW_LIBRARY} HDF5::HDF5 ${OpenMP_CXX_LIBRARIES})
+set_source_files_properties(
+  parallel/cores.cpp parallel/team.cpp PROPERTIES COMPILE_FLAGS "${OpenMP_CXX_FLAGS}")
 
 # In the order of the layers: a folder includes only those before it.
 add_subdirectory(base)

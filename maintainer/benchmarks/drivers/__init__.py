@@ -4,8 +4,11 @@ Run as `python -m drivers JOB`, with the job in JSON, it prints the result in JS
 measurement a fresh process, which can be started by mpirun.
 """
 
+import json
 import subprocess
-from dataclasses import dataclass
+import sys
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Job:
     steps: int  # timed, after half as many untimed ones
     cores: int
     gpu: bool
+    threads: int = 1  # of each of Doppio's ranks
+    shape: str = "even"  # see workloads.SHAPES
 
     @property
     def warm_up_steps(self) -> int:
@@ -30,6 +35,11 @@ class Result:
     kT: float
     potential: float  # per particle
     coulomb_error: float = 0.0
+    # Of Doppio alone, on its first rank.
+    particles: int = 0
+    host_bytes: int = 0  # at the peak, beyond those of the script
+    device_bytes: int = 0
+    timings: dict[str, float] = field(default_factory=dict)
 
 
 def output_of(command: list[str], folder: str) -> str:
@@ -38,3 +48,13 @@ def output_of(command: list[str], folder: str) -> str:
     if done.returncode:
         raise SystemExit(f"{command[0]} failed:\n{done.stdout[-1500:]}{done.stderr[-1500:]}")
     return done.stdout
+
+
+def result_of(job: Job) -> Result:
+    """From a fresh process."""
+    command = [sys.executable, "-m", "drivers", json.dumps(asdict(job))]
+    if job.program == "doppio" and job.cores > job.threads and not job.gpu:
+        unbound = ["--bind-to", "none"] if job.threads > 1 else []
+        command = ["mpirun", "-n", str(job.cores // job.threads), *unbound, *command]
+    output = output_of(command, str(Path(__file__).parents[1]))
+    return Result(**json.loads(output.splitlines()[-1]))

@@ -1,5 +1,6 @@
 """Doppio with its default settings."""
 
+import resource
 import time
 
 import doppiomd
@@ -11,6 +12,7 @@ from workloads import (
     FENE_K,
     FENE_R_MAX,
     FORCE_ACCURACY,
+    SHAPES,
     WORKLOADS,
     State,
     Workload,
@@ -20,11 +22,14 @@ from workloads import (
 )
 
 
-def build(workload: Workload, state: State, acceleration: str, math_mode: str) -> doppiomd.System:
+def build(
+    workload: Workload, state: State, acceleration: str, math_mode: str, threads: int = 1
+) -> doppiomd.System:
     """The workload's system, without its thermostat."""
     system = doppiomd.System(box_l=[state.edge] * 3, time_step=workload.time_step)
     system.acceleration = acceleration
     system.math_mode = math_mode
+    system.threads = threads
     pair = system.non_bonded_inter[0, 0]
     if workload.is_dpd:
         pair.hat.set_params(F_max=DPD_REPULSION, cutoff=workload.cutoff)
@@ -53,23 +58,38 @@ def error_of_solver(system: doppiomd.System) -> float:
     return coulomb_error(system.part.all().f)
 
 
+def memory_in_use(on_gpu: bool) -> tuple[int, int]:
+    """The peak on the host, and minus what is free on the GPU."""
+    free = doppiomd.cuda_init.CudaInitHandle().list_ranks()[0]["free_memory"] if on_gpu else 0
+    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, -free
+
+
 def measure(job: Job) -> Result:
     workload = WORKLOADS[job.workload]
-    state = load(workload, job.tiles)
-    system = build(workload, state, "gpu-cuda" if job.gpu else "cpu-simd", job.precision)
+    state = SHAPES[job.shape](load(workload, job.tiles))
+    host_before, device_before = memory_in_use(job.gpu)
+    system = build(
+        workload, state, "gpu-cuda" if job.gpu else "cpu-simd", job.precision, job.threads
+    )
     error = error_of_solver(system) if workload.is_charged else 0.0
     if workload.gamma:
         system.thermostat.set_langevin(kT=1.0, gamma=workload.gamma, seed=1)
     if workload.is_dpd:
         system.thermostat.set_dpd(kT=1.0, seed=1)
     system.integrator.run(job.warm_up_steps)
+    system.timings(reset=True)
     start = time.perf_counter()
     system.integrator.run(job.steps)
     seconds = time.perf_counter() - start
+    host_after, device_after = memory_in_use(job.gpu)
     energy, count = system.analysis.energy(), len(state.pos)
     return Result(
         seconds,
         kT=energy["kinetic"] / (1.5 * count),
         potential=(energy["total"] - energy["kinetic"]) / count,
         coulomb_error=error,
+        particles=count,
+        host_bytes=host_after - host_before,
+        device_bytes=device_after - device_before,
+        timings=system.timings(),
     )

@@ -31,9 +31,9 @@ enum class FaultKind : std::uint8_t {
 /// on, so that all ranks finish the step together and the system stays usable.
 struct Fault {
   FaultKind kind{};
-  ParticleId particle = no_particle;  ///< of a bond, the holder
-  ParticleId partner = no_particle;   ///< the missing one, if any, else the first
-  int bond = -1;
+  ParticleId particle = no_particle;        ///< of a bond, the holder
+  ParticleId partner = no_particle;         ///< the missing one, if any, else the first
+  int bond = -1;                            ///< or the place of a surface or a species
   ParticleId second_partner = no_particle;  ///< of an angle or a dihedral
   ParticleId third_partner = no_particle;   ///< of a dihedral
 

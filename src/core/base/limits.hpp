@@ -24,6 +24,7 @@ inline constexpr int exclusions_per_particle = 16'384;
 inline constexpr int particle_parameters = 8;
 inline constexpr int species = 16;
 inline constexpr int flux_substeps = 1'000'000;
+inline constexpr int threads_per_rank = 1'024;
 /// RATTLE gives up after this many sweeps.
 inline constexpr int rigid_sweeps = 1'000;
 /// cuFFT and the kernels count them in 32 bits.

@@ -2,6 +2,7 @@
 
 #include "cuda/cuda_engine.hpp"
 
+#include <utility>
 #include <vector>
 
 namespace doppio::cuda {
@@ -22,11 +23,12 @@ double CudaEngine::call_back(Step step, Clock const& clock, bool wants_energy) {
       energy += call_back_on_host(callback, frame);
       continue;
     }
-    frame.positions = rows_.read({.column = column::position.id});
+    frame.positions = rows_.positions(Order::by_id);
     frame.forces = rows_.new_forces();
     if (call(callback, frame, host_faults_) && !wants_energy)
       rows_.add_forces(frame.forces, Order::by_id);
-    energy += frame.energy;
+    energy += std::exchange(frame, {}).energy;
+    rows_.forget_what_is_kept();
   }
   return energy;
 }
@@ -35,8 +37,7 @@ double CudaEngine::call_back_on_host(Callback const& callback, CallbackFrame con
   std::vector<Index> homes;
   std::vector<RootCallbacks::Point> points;
   ranks_.fail_together([&] {
-    SharedRows const rows =
-        rows_.on_host(rows_.read({.column = column::position.id}, Order::by_home));
+    SharedRows const rows = rows_.on_host(rows_.positions(Order::by_home));
     auto const members = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
     auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
     auto const id = roster_.everyone().read(column::id);

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cfloat>
 #include <numeric>
+#include <vector>
 
 namespace doppio::cuda {
 namespace {
-
-constexpr std::size_t largest_pool = 8;
 
 Lens::View view_of(Property const& property) {
   using enum Lens::View;
@@ -66,41 +65,55 @@ Lens DeviceRows::lens_of(Property const& property, Order order) {
   return lens;
 }
 
-SharedRows DeviceRows::allocate(int width, bool is_real) {
+SharedRows DeviceRows::rows_in(Memory& memory, int width, bool is_real) const {
   SharedRows rows{.count = roster_.everyone().size(),
                   .width = width,
                   .is_real = is_real,
                   .device = device_,
                   .stream = reinterpret_cast<std::uintptr_t>(launcher_.stream.handle())};
-  auto spare = std::ranges::find(pool_, 1, &decltype(pool_)::value_type::use_count);
-  if (spare == pool_.end()) {
-    if (pool_.size() == largest_pool) pool_.erase(pool_.begin());
-    spare = pool_.insert(pool_.end(), std::make_shared<gpu::Buffer<std::byte>>());
-  }
-  (*spare)->resize(std::max<std::size_t>(rows.size_bytes(), 1));
-  rows.memory = {*spare, (*spare)->data()};
+  if (!memory) memory = std::make_shared<gpu::Buffer<std::byte>>();
+  memory->resize(std::max<std::size_t>(rows.size_bytes(), 1));
+  rows.memory = {memory, memory->data()};
   return rows;
 }
 
-SharedRows DeviceRows::read(Property const& property, Order order) {
+SharedRows DeviceRows::read_into(Memory& memory, Property const& property, Order order) {
   Lens const lens = lens_of(property, order);
-  SharedRows rows = allocate(lens.width, lens.is_real);
+  SharedRows rows = rows_in(memory, lens.width, lens.is_real);
   launch_read_rows(launcher_, lens, rows.memory.get());
   return rows;
 }
 
-Difference DeviceRows::compare(Property const& property, SharedRows const& rows) {
+SharedRows DeviceRows::read(Property const& property) {
+  Memory fresh;
+  return read_into(fresh, property, Order::by_id);
+}
+
+SharedRows DeviceRows::positions(Order order) {
+  return read_into(positions_, {.column = column::position.id}, order);
+}
+
+void DeviceRows::forget_what_is_kept() {
+  for (Memory* const memory : {&positions_, &forces_}) {
+    if (memory->use_count() > 1) memory->reset();
+  }
+}
+
+Difference DeviceRows::compare(Property const& property, SharedRows const& before,
+                               SharedRows const& after) {
   difference_.assign_zeros(1, launcher_.stream);
-  launch_compare_rows(launcher_, lens_of(property, Order::by_id), rows.memory.get(),
-                      difference_.data());
+  launch_compare_rows(launcher_, lens_of(property, Order::by_id), before.memory.get(),
+                      after.memory.get(), difference_.data());
   return static_cast<Difference>(gpu::fetched(difference_.data(), 1, launcher_.stream).front());
 }
 
-void DeviceRows::write(Property const& property, SharedRows const& rows) {
+void DeviceRows::write(Property const& property, SharedRows const& before,
+                       SharedRows const& after) {
   if (!state_.particles.has(property.column))
     state_.particles.write(Column<double>{property.column});
   particles_.update();
-  launch_write_rows(launcher_, lens_of(property, Order::by_id), rows.values<double>().data());
+  launch_write_rows(launcher_, lens_of(property, Order::by_id), before.values<double>().data(),
+                    after.values<double>().data());
   particles_.take_from_home(property.column);
   particles_.mark_written(property.column);
   if (property.column == column::position.id) particles_.mark_written(column::image.id);
@@ -114,7 +127,7 @@ SharedRows DeviceRows::on_host(SharedRows const& rows) {
 }
 
 SharedRows DeviceRows::new_forces() {
-  SharedRows rows = allocate(3, true);
+  SharedRows rows = rows_in(forces_, 3, true);
   launcher_.stream.zero(rows.memory.get(), rows.size_bytes());
   return rows;
 }

@@ -9,7 +9,6 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 namespace doppio::cuda {
 
@@ -27,20 +26,27 @@ class DeviceRows final : public ResidentColumns {
   /// The order of rows. Only one rank can have them by id.
   enum class Order : std::uint8_t { by_id, by_home };
 
-  SharedRows read(Property const& property) override { return read(property, Order::by_id); }
-  Difference compare(Property const& property, SharedRows const& rows) override;
-  void write(Property const& property, SharedRows const& rows) override;
+  SharedRows read(Property const& property) override;
+  Difference compare(Property const& property, SharedRows const& before,
+                     SharedRows const& after) override;
+  void write(Property const& property, SharedRows const& before, SharedRows const& after) override;
   SharedRows on_host(SharedRows const& rows) override;
 
-  SharedRows read(Property const& property, Order order);
+  // For callbacks. Allocating stalls the device, so these two use their memory again.
+  SharedRows positions(Order order);
   /// Zero for each particle.
   SharedRows new_forces();
+  /// Leaves memory that a script still holds to it. Its streams may go on using that.
+  void forget_what_is_kept();
   void add_forces(SharedRows const& forces, Order order);
 
  private:
+  using Memory = std::shared_ptr<gpu::Buffer<std::byte>>;
+
   Lens lens_of(Property const& property, Order order);
   Index const* homes_by_id();
-  SharedRows allocate(int width, bool is_real);
+  SharedRows rows_in(Memory& memory, int width, bool is_real) const;
+  SharedRows read_into(Memory& memory, Property const& property, Order order);
 
   State& state_;
   Roster const& roster_;
@@ -51,8 +57,7 @@ class DeviceRows final : public ResidentColumns {
   gpu::Buffer<Index> homes_;
   std::optional<Revision> homes_at_;
   gpu::Buffer<int> carriers_, difference_;
-  /// Allocating stalls the device, so those that the script has let go of are used again.
-  std::vector<std::shared_ptr<gpu::Buffer<std::byte>>> pool_;
+  Memory positions_, forces_;
 };
 
 }  // namespace doppio::cuda

@@ -21,7 +21,7 @@ struct BodyColumns {
   ColumnView<double const> mass, charge, inertia, gamma, gamma_rotation, external_torque,
       swim_force, swim_speed, site_distance, site_direction, site_orientation;
   ColumnView<double> force, torque, orientation, spin, shear_offset;
-  ColumnView<std::int32_t> image, shear_flag, has_entered;
+  ColumnView<std::int32_t> image, shear_flag, crossings;
   PropertyColumns properties;
 
   /// `get(column)` returns a view that may be written.
@@ -52,7 +52,7 @@ struct BodyColumns {
             get(column::shear_offset),
             get(column::image),
             get(column::shear_flag),
-            get(column::has_entered),
+            get(column::crossings),
             PropertyColumns::from([&](int k) { return get(column::property(k)).data; })};
   }
 

@@ -30,7 +30,9 @@ DOPPIO_FORMULA void place_site(Body& site, Body const& reference, Laws const& la
     site.columns.image(site.row, axis) =
         reference.columns.image(reference.row, axis) - static_cast<std::int32_t>(turns[axis]);
   }
+  Vec3d const before = site.position;
   site.position = place + box.translation(turns);
+  count_crossings(site, laws, before);
 
   double const layers =
       box.layer_of(site.position) - box.layer_of(reference.position) - turns[box.shear.normal];
@@ -151,7 +153,7 @@ DOPPIO_FORMULA void apply_correction(Body& body, RigidStage stage, Vec3d const& 
   if (has_inertia(laws)) body.velocity += (1 / laws.time_step) * change;
   Vec3d const before = body.position;
   body.displace(laws.box, change);
-  note_entry(body, laws, before);
+  count_crossings(body, laws, before);
 }
 
 /// Runs the sweeps, as conjugate gradients. In each, all bonds see the same state, so the result

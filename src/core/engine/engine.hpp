@@ -4,6 +4,7 @@
 #include "engine/measurement.hpp"
 #include "engine/placement.hpp"
 #include "engine/step_plan.hpp"
+#include "engine/timings.hpp"
 #include "parallel/communicator.hpp"
 
 #include <cstdint>
@@ -25,6 +26,7 @@ struct Progress {
   std::int64_t list_builds = 0;
   bool converged = false;      ///< by a last move of steepest descent, which is not counted
   std::optional<Fault> fault;  ///< found in the last completed step
+  Timings timings;             ///< of the host's work
 };
 
 struct MeasurementResult {
@@ -49,6 +51,8 @@ struct ListOrigin {
   double skin = 0;
   bool on_device = false;
   bool is_outgrown = false;  ///< by a move after the last forces
+  std::vector<std::int64_t>
+      shares;  ///< the particles of each thread of each rank, if there are threads
 };
 
 class ResidentColumns;

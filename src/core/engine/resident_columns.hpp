@@ -7,7 +7,7 @@
 
 namespace doppio {
 
-/// How some rows differ from the particles.
+/// How a script has changed some rows.
 enum class Difference : std::uint8_t {
   none,
   plain,
@@ -21,9 +21,11 @@ class ResidentColumns {
   virtual ~ResidentColumns() = default;
 
   virtual SharedRows read(Property const& property) = 0;
-  virtual Difference compare(Property const& property, SharedRows const& rows) = 0;
+  virtual Difference compare(Property const& property, SharedRows const& before,
+                             SharedRows const& after) = 0;
   /// For a `plain` difference. Particles whose row is the same keep their bits.
-  virtual void write(Property const& property, SharedRows const& rows) = 0;
+  virtual void write(Property const& property, SharedRows const& before,
+                     SharedRows const& after) = 0;
   virtual SharedRows on_host(SharedRows const& rows) = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "host/host_engine.hpp"
 
+#include "decomposition/balance.hpp"
 #include "decomposition/migration.hpp"
 #include "electrostatics/host_mesh.hpp"
 
@@ -16,6 +17,32 @@ constexpr std::size_t block_size = 256;
 /// no cost. Folding and migrating now and then keeps coordinates small and the load even.
 constexpr std::uint64_t steps_between_free_rebuilds = 200;
 
+Phase phase_of(Stage stage) {
+  switch (stage) {
+    case Stage::pair_forces:
+      return Phase::pairs;
+    case Stage::rigid_positions:
+    case Stage::bond_forces:
+    case Stage::charged_bonds:
+    case Stage::thermalized_bonds:
+    case Stage::rigid_velocities:
+      return Phase::bonds;
+    case Stage::coulomb_forces:
+      return Phase::electrostatics;
+    case Stage::transport:
+      return Phase::species;
+    case Stage::callbacks:
+      return Phase::callbacks;
+    case Stage::place_sites:
+    case Stage::constraints:
+    case Stage::pass_site_forces:
+    case Stage::weigh_virial:
+      return Phase::other;
+    default:
+      return Phase::motion;
+  }
+}
+
 void measure_motion(Particles const& particles, Measurement& measurement) {
   auto const velocity = particles.read(column::velocity);
   auto const masses = particles.read(column::mass);
@@ -31,9 +58,11 @@ void measure_motion(Particles const& particles, Measurement& measurement) {
 }  // namespace
 
 HostEngine::HostEngine(State& state, Communicator ranks, Loops loops,
-                       std::unique_ptr<BondedOffload> offload, std::unique_ptr<MeshSolver> mesh)
+                       std::unique_ptr<BondedOffload> offload, std::unique_ptr<MeshSolver> mesh,
+                       int threads)
     : state_(state),
       ranks_(std::move(ranks)),
+      threads_(threads),
       particle_loop_(std::move(loops.particles)),
       pairs_(state, ranks_, std::move(loops.pairs)),
       bonded_(std::move(loops.bonds), std::move(offload)),
@@ -63,6 +92,8 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
   if (plan.contains(Stage::rigid_positions) || plan.contains(Stage::place_sites)) follow_edits();
 
   Progress progress;
+  stopwatch_ = {};
+  Volume const earlier = ranks_.sent();
   while (progress.steps < steps) {
     largest_force_ = 0;
     run_stages(plan.move);
@@ -70,16 +101,23 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
     if (progress.converged) break;
 
     state_.clock.edit().tick(*state_.dynamics);
-    if (follow_particles()) ++progress.list_builds;
+    bool const has_rebuilt = follow_particles();
+    progress.list_builds += has_rebuilt ? 1 : 0;
+    stopwatch_.lap(has_rebuilt ? Phase::lists : Phase::halo);
     run_stages(after_move);
     ++progress.steps;
 
     // This could ride on the next step's vote on the lists, but the run would then end a step late.
-    if (ranks_.any(faults_.lowest() || (interrupt && interrupt()))) {
+    bool const ends = ranks_.any(faults_.lowest() || (interrupt && interrupt()));
+    if (ranks_.size() > 1) stopwatch_.lap(Phase::halo);
+    if (ends) {
       progress.fault = agree_on_fault();
       break;
     }
   }
+  progress.timings = {
+      stopwatch_.timings.seconds,
+      {ranks_.sent().messages - earlier.messages, ranks_.sent().bytes - earlier.bytes}};
   return progress;
 }
 
@@ -109,10 +147,6 @@ std::optional<ListOrigin> HostEngine::list_origin() {
 
 void HostEngine::resume(ListOrigin const& origin) {
   Particles& particles = state_.particles;
-  DomainGrid const grid(origin.box, state_.list_settings->rank_grid, ranks_.rank());
-  auto const is_foreign = [&](Vec3d const& place) { return grid.owner(place) != ranks_.rank(); };
-  if (ranks_.any(std::ranges::any_of(origin.positions, is_foreign))) return;
-
   ParticleId const* const id = particles.read(column::id).data;
   std::vector<ParticleId> const ids(id, id + particles.size());
   std::vector<Vec3d> present;
@@ -126,6 +160,12 @@ void HostEngine::resume(ListOrigin const& origin) {
 
   particles.assign(column::position, origin.positions);
   try {
+    DomainGrid const grid = balanced_grid();
+    auto const is_foreign = [&](Vec3d const& place) { return grid.owner(place) != ranks_.rank(); };
+    if (ranks_.any(std::ranges::any_of(origin.positions, is_foreign))) {
+      come_back();
+      return;
+    }
     rebuild(/*was_edited=*/true);
   } catch (...) {
     come_back();
@@ -165,6 +205,7 @@ void HostEngine::run_stages(std::span<Stage const> stages) {
     } else {
       run_body_stage(stages.front());
     }
+    stopwatch_.lap(phase_of(stages.front()));
     stages = stages.subspan(std::max<std::ptrdiff_t>(fused, 1));
   }
 }
@@ -241,11 +282,18 @@ void HostEngine::follow_edits() {
   if (ranks_.any(built_at_ != state_.structure_revision())) rebuild(/*was_edited=*/true);
 }
 
+DomainGrid HostEngine::balanced_grid() const {
+  Vec3i const& shape = state_.list_settings->rank_grid;
+  DomainGrid grid(*state_.box, shape, ranks_.rank(), balanced_thread_grid(shape, threads_));
+  balance(grid, state_.particles, ranks_);
+  return grid;
+}
+
 void HostEngine::rebuild(bool was_edited) {
   built_at_.reset();
   Particles& particles = state_.particles;
-  DomainGrid const grid(*state_.box, state_.list_settings->rank_grid, ranks_.rank());
   fold_positions(particles, *state_.box, faults_);
+  DomainGrid const grid = balanced_grid();
   migrate(particles, grid, ranks_);
   pairs_.rebuild(grid, was_edited);
   coulomb_.rebuild(grid, pairs_.any() ? std::optional(pairs_.skin()) : std::nullopt);

@@ -22,9 +22,10 @@ namespace doppio::host {
 /// Runs the stages on the CPU, on any number of ranks.
 class HostEngine final : public Engine {
  public:
-  /// Without a `mesh` it makes one on the host.
+  /// Without a `mesh` it makes one on the host. With `threads`, `ranks` are those of a Team.
   HostEngine(State& state, Communicator ranks, Loops loops,
-             std::unique_ptr<BondedOffload> offload = {}, std::unique_ptr<MeshSolver> mesh = {});
+             std::unique_ptr<BondedOffload> offload = {}, std::unique_ptr<MeshSolver> mesh = {},
+             int threads = 1);
 
   std::optional<Fault> place_sites() override;
   std::optional<Fault> evaluate_forces(StepPlan const& plan) override;
@@ -56,12 +57,16 @@ class HostEngine final : public Engine {
   /// Only after an edit, for the stages that need their partners before the particles have moved.
   void follow_edits();
   void rebuild(bool was_edited);
+  /// For the present positions, which are folded.
+  DomainGrid balanced_grid() const;
 
   /// The lowest fault of all ranks since the last call.
   std::optional<Fault> agree_on_fault();
 
   State& state_;
   Communicator ranks_;
+  int threads_;
+  Stopwatch stopwatch_;
   std::unique_ptr<ParticleLoop> particle_loop_;
   PairForces pairs_;
   BondedForces bonded_;

@@ -175,7 +175,8 @@ void SpeciesTransport::step(FaultLog& faults) {
     }
   };
 
-  auto const has_entered = particles.read(column::has_entered);
+  auto const crossings = particles.read(column::crossings);
+  Faces const& faces = state_.dynamics->faces;
   std::vector<std::vector<double>> results(species.size(), std::vector<double>(originals_.size()));
   bool is_possible = true;
   for (std::size_t slot = 0; slot < species.size(); ++slot) {
@@ -183,13 +184,15 @@ void SpeciesTransport::step(FaultLog& faults) {
     auto const stored = particles.read(column::species(slot));
     for (std::size_t k = 0; k < originals_.size(); ++k) {
       Index const i = originals_[k];
-      results[slot][k] = rule.start(stored(i), roles_[slot][k], has_entered.value_or(i, 0) != 0);
+      results[slot][k] = rule.start(stored(i), roles_[slot][k],
+                                    crossings && faces.reset_after(crossings.vector(i)));
     }
     store(slot, results[slot]);
     weigh_pairs(slot, positions);
     is_possible = evolve(slot, results[slot], faults) && is_possible;
   }
-  if (has_entered) std::fill_n(particles.write(column::has_entered).data, particles.size(), 0);
+  for (int axis = 0; crossings && axis < 3; ++axis)
+    std::fill_n(particles.write(column::crossings).component(axis), particles.size(), 0);
   if (ranks_.any(!is_possible)) return;
   for (std::size_t slot = 0; slot < species.size(); ++slot) store(slot, results[slot]);
 }

@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 struct fftw_plan_s;
@@ -12,15 +13,16 @@ struct fftw_plan_s;
 namespace doppio {
 
 /// A real mesh and its Fourier transform, by FFTW. Each rank has some planes of constant x of the
-/// mesh, which may be none, and a part of the spectrum. Neither direction is normalised.
+/// mesh, and some of constant y of the spectrum; either may be none. Neither direction is
+/// normalised.
 class Transforms {
  public:
   /// Collective, as are the transforms.
   Transforms(Vec3i const& size, Communicator const& ranks);
 
   Vec3i const& size() const { return size_; }
-  int first_plane() const { return first_plane_; }
-  int planes() const { return planes_; }
+  int first_plane() const { return own_x_.first; }
+  int planes() const { return own_x_.count; }
   /// The values along z of one of this rank's planes.
   double* row(int plane, int y) const {
     return reinterpret_cast<double*>(values() +
@@ -40,9 +42,9 @@ class Transforms {
   /// Calls `visit(x, y, start)` for each of this rank's rows of modes.
   template <class Visit> void for_each_row_of_modes(Visit visit) const {
     std::size_t start = 0;
-    for (int outer = first_outer_; outer < first_outer_ + outers_; ++outer) {
-      for (int inner = 0; inner < (is_transposed_ ? size_.x : size_.y); ++inner) {
-        is_transposed_ ? visit(inner, outer, start) : visit(outer, inner, start);
+    for (int x = 0; x < size_.x; ++x) {
+      for (int y = own_y_.first; y < own_y_.first + own_y_.count; ++y) {
+        visit(x, y, start);
         start += modes_z();
       }
     }
@@ -52,14 +54,26 @@ class Transforms {
   struct Release {
     void operator()(std::complex<double>* memory) const;
     void operator()(fftw_plan_s* plan) const;
-    bool needs_mpi;
   };
+  using Plan = std::unique_ptr<fftw_plan_s, Release>;
+  struct Share {
+    int first, count;
+  };
+  enum class Direction : std::uint8_t { forward, backward };
+
+  Share share_of(int rank, int axis) const;
+  void plan_in_slabs();
+  /// Between the planes in `values_` and the blocks for each rank in `blocks_`.
+  void cut_planes(Direction direction) const;
+  /// Between those and `modes`.
+  void transpose(Direction direction, std::complex<double>* modes) const;
 
   Vec3i size_;
-  bool is_transposed_;
-  int first_plane_ = 0, planes_ = 0, first_outer_ = 0, outers_ = 0;
-  std::unique_ptr<std::complex<double>, Release> values_, spectrum_;
-  std::unique_ptr<fftw_plan_s, Release> forward_, backward_;
+  Communicator ranks_;
+  Share own_x_, own_y_;
+  std::unique_ptr<std::complex<double>, Release> values_, spectrum_, blocks_;
+  /// Of the whole mesh on one rank. On several, of the planes; and then along x.
+  Plan forward_, backward_, forward_along_x_, backward_along_x_;
 };
 
 }  // namespace doppio

@@ -1,1 +1,1 @@
-target_sources(doppio_core PRIVATE communicator.cpp)
+target_sources(doppio_core PRIVATE communicator.cpp cores.cpp team.cpp)

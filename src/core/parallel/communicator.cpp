@@ -1,7 +1,9 @@
 #include "parallel/communicator.hpp"
 
 #include "base/error.hpp"
+#include "parallel/team.hpp"
 
+#include <boost/container/small_vector.hpp>
 #include <boost/mpi/collectives/all_reduce.hpp>
 #include <boost/mpi/collectives/broadcast.hpp>
 #include <boost/mpi/communicator.hpp>
@@ -13,6 +15,7 @@
 #endif
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -21,8 +24,7 @@ namespace doppio {
 namespace {
 
 constexpr int root = 0;
-constexpr int size_tag = 1;
-constexpr int data_tag = 2;
+constexpr int tag = 1;
 
 /// Calls `handle(data, count)` for successive pieces, since MPI counts with an `int`.
 template <class T, class Handle> void for_each_piece(std::span<T> values, Handle handle) {
@@ -34,38 +36,6 @@ template <class T, class Handle> void for_each_piece(std::span<T> values, Handle
   }
 }
 
-/// Point-to-point messages that are in flight together.
-class Round {
- public:
-  explicit Round(boost::mpi::communicator const* ranks, int tag) : ranks_(ranks), tag_(tag) {}
-
-  template <class T> void send(int rank, std::span<T> values) {
-    for_each_piece(values, [&](char const* data, int count) {
-      requests_.push_back(ranks_->isend(rank, tag_, data, count));
-    });
-  }
-  template <class T> void receive(int rank, std::span<T> values) {
-    for_each_piece(values, [&](char* data, int count) {
-      requests_.push_back(ranks_->irecv(rank, tag_, data, count));
-    });
-  }
-  void finish() {
-    for (auto& request : requests_) request.wait();
-  }
-
- private:
-  boost::mpi::communicator const* ranks_;
-  int tag_;
-  std::vector<boost::mpi::request> requests_;
-};
-
-template <class T, class Operation>
-void reduce(boost::mpi::communicator const* ranks, std::span<T> values, Operation operation) {
-  if (ranks == nullptr || values.empty()) return;
-  boost::mpi::all_reduce(*ranks, boost::mpi::inplace(values.data()),
-                         static_cast<int>(values.size()), operation);
-}
-
 std::vector<int> ranks_below(int count) {
   std::vector<int> ranks(count);
   std::iota(ranks.begin(), ranks.end(), 0);
@@ -74,10 +44,58 @@ std::vector<int> ranks_below(int count) {
 
 }  // namespace
 
+struct Communicator::Post {
+  template <class Byte> struct Message {
+    int from, to;
+    std::span<Byte> bytes;
+  };
+  std::vector<Message<std::byte const>> sends;
+  std::vector<Message<std::byte>> receives;
+};
+
 Communicator::Communicator(boost::mpi::communicator const& ranks)
     : ranks_(ranks.size() > 1 ? std::make_shared<boost::mpi::communicator>(ranks) : nullptr),
+      sent_(std::make_shared<Volume>()),
       rank_(ranks.rank()),
       size_(ranks.size()) {}
+
+Communicator Communicator::for_thread(Team& team, int thread) const {
+  Communicator own = *this;
+  own.sent_ = std::make_shared<Volume>();
+  own.team_ = &team;
+  own.thread_ = thread;
+  own.rank_ = rank_ * team.size() + thread;
+  own.size_ = size_ * team.size();
+  return own;
+}
+
+int Communicator::threads() const { return team_ != nullptr ? team_->size() : 1; }
+
+template <class T, class Operation>
+void Communicator::reduce(std::span<T> values, Operation operation) const {
+  if (size_ == 1 || values.empty()) return;
+  auto const across_processes = [&](T* numbers) {
+    boost::mpi::all_reduce(*ranks_, boost::mpi::inplace(numbers), static_cast<int>(values.size()),
+                           operation);
+  };
+  if (team_ == nullptr) {
+    across_processes(values.data());
+    return;
+  }
+  boost::container::small_vector<T, 16> total(values.size());
+  team_->meet_with(thread_, values);
+  std::ranges::copy(team_->shown_by<std::span<T>>(0), total.begin());
+  for (int thread = 1; thread < threads(); ++thread)
+    std::ranges::transform(total, team_->shown_by<std::span<T>>(thread), total.begin(), operation);
+  if (ranks_ && thread_ == 0) across_processes(total.data());
+  team_->meet();
+  if (ranks_) {
+    team_->meet_with(thread_, total);
+    if (thread_ != 0) std::ranges::copy(team_->shown_by<decltype(total)>(0), total.begin());
+    team_->meet();
+  }
+  std::ranges::copy(total, values.begin());
+}
 
 std::vector<int> Communicator::others() const {
   std::vector<int> ranks = ranks_below(size_);
@@ -96,18 +114,16 @@ bool Communicator::reaches_device_memory() const {
 
 // Boost.MPI maps `std::plus<T>` to MPI_SUM, but not the transparent `std::plus<>`.
 // NOLINTBEGIN(modernize-use-transparent-functors)
-void Communicator::sum(std::span<double> values) const {
-  reduce(ranks_.get(), values, std::plus<double>());
-}
+void Communicator::sum(std::span<double> values) const { reduce(values, std::plus<double>()); }
 
 std::int64_t Communicator::sum(std::int64_t value) const {
-  reduce(ranks_.get(), std::span(&value, 1), std::plus<std::int64_t>());
+  reduce(std::span(&value, 1), std::plus<std::int64_t>());
   return value;
 }
 // NOLINTEND(modernize-use-transparent-functors)
 
 void Communicator::max(std::span<double> values) const {
-  reduce(ranks_.get(), values, boost::mpi::maximum<double>());
+  reduce(values, boost::mpi::maximum<double>());
 }
 
 double Communicator::max(double value) const {
@@ -116,12 +132,25 @@ double Communicator::max(double value) const {
 }
 
 void Communicator::broadcast(Bytes& bytes) const {
-  if (!ranks_) return;
-  std::size_t size = bytes.size();
-  boost::mpi::broadcast(*ranks_, size, root);
-  bytes.resize(size);
-  for_each_piece(std::span(bytes),
-                 [&](char* data, int count) { boost::mpi::broadcast(*ranks_, data, count, root); });
+  if (ranks_ && thread_ == 0) {
+    std::size_t size = bytes.size();
+    boost::mpi::broadcast(*ranks_, size, root);
+    bytes.resize(size);
+    for_each_piece(std::span(bytes), [&](char* data, int count) {
+      boost::mpi::broadcast(*ranks_, data, count, root);
+    });
+  }
+  if (team_ == nullptr) return;
+  // Memory is taken before the meeting: a thread that throws within it would leave others reading
+  // what it has shown.
+  std::size_t const size = bytes.size();
+  team_->meet_with(thread_, size);
+  std::size_t const wanted = team_->shown_by<std::size_t>(0);
+  team_->meet();
+  bytes.resize(wanted);
+  team_->meet_with(thread_, bytes);
+  if (thread_ != 0) std::ranges::copy(team_->shown_by<Bytes>(0), bytes.begin());
+  team_->meet();
 }
 
 std::vector<Bytes> Communicator::gather(Bytes bytes) const {
@@ -139,12 +168,58 @@ std::vector<Bytes> Communicator::all_gather(Bytes const& bytes) const {
   return parts;
 }
 
+void Communicator::deliver_by_mpi(Post const& own) const {
+  Post remote;
+  auto const is_remote = [&](auto const& message) {
+    return message.from / threads() != message.to / threads();
+  };
+  for (int thread = 0; thread < threads(); ++thread) {
+    Post const& post = team_ != nullptr ? team_->shown_by<Post>(thread) : own;
+    std::ranges::copy_if(post.sends, std::back_inserter(remote.sends), is_remote);
+    std::ranges::copy_if(post.receives, std::back_inserter(remote.receives), is_remote);
+  }
+  // Messages between two processes arrive in the order in which they were sent.
+  auto const route = [](auto const& message) { return std::pair(message.from, message.to); };
+  std::ranges::sort(remote.sends, {}, route);
+  std::ranges::sort(remote.receives, {}, route);
+
+  std::vector<boost::mpi::request> requests;
+  for (auto const& message : remote.receives) {
+    for_each_piece(message.bytes, [&](char* data, int count) {
+      requests.push_back(ranks_->irecv(message.from / threads(), tag, data, count));
+    });
+  }
+  for (auto const& message : remote.sends) {
+    for_each_piece(message.bytes, [&](char const* data, int count) {
+      requests.push_back(ranks_->isend(message.to / threads(), tag, data, count));
+    });
+  }
+  for (auto& request : requests) request.wait();
+}
+
+void Communicator::deliver(Post const& post) const {
+  for (auto const& message : post.sends) {
+    if (message.to == rank_ || message.bytes.empty()) continue;
+    ++sent_->messages;
+    sent_->bytes += std::ssize(message.bytes);
+  }
+  if (team_ != nullptr) team_->meet_with(thread_, post);
+  for (auto const& [from, to, bytes] : post.receives) {
+    if (bytes.empty() || from / threads() != to / threads()) continue;
+    auto const& sends = from == rank_ ? post.sends : team_->shown_by<Post>(from % threads()).sends;
+    auto const sent = std::ranges::find(sends, to, [](auto const& message) { return message.to; });
+    std::ranges::copy(sent->bytes, bytes.begin());
+  }
+  if (ranks_ && thread_ == 0) deliver_by_mpi(post);
+  if (team_ != nullptr) team_->meet();
+}
+
 std::vector<Bytes> Communicator::exchange(std::vector<Parcel> parcels,
                                           std::span<int const> senders) const {
   std::vector<std::size_t> sent(parcels.size());
   std::vector<std::size_t> expected(senders.size());
-  Round sizes(ranks_.get(), size_tag);
-  Round data(ranks_.get(), data_tag);
+  Post sizes;
+  Post data;
   Bytes own;
   for (std::size_t k = 0; k < parcels.size(); ++k) {
     auto& [rank, bytes] = parcels[k];
@@ -153,13 +228,15 @@ std::vector<Bytes> Communicator::exchange(std::vector<Parcel> parcels,
       continue;
     }
     sent[k] = bytes.size();
-    sizes.send(rank, std::span(&sent[k], 1));
-    data.send(rank, std::span(bytes));
+    sizes.sends.push_back({rank_, rank, std::as_bytes(std::span(&sent[k], 1))});
+    data.sends.push_back({rank_, rank, bytes});
   }
   for (std::size_t k = 0; k < senders.size(); ++k) {
-    if (senders[k] != rank_) sizes.receive(senders[k], std::span(&expected[k], 1));
+    if (senders[k] == rank_) continue;
+    sizes.receives.push_back(
+        {senders[k], rank_, std::as_writable_bytes(std::span(&expected[k], 1))});
   }
-  sizes.finish();
+  deliver(sizes);
 
   std::vector<Bytes> received(senders.size());
   for (std::size_t k = 0; k < senders.size(); ++k) {
@@ -167,23 +244,27 @@ std::vector<Bytes> Communicator::exchange(std::vector<Parcel> parcels,
       received[k].swap(own);
     } else {
       received[k].resize(expected[k]);
-      data.receive(senders[k], std::span(received[k]));
+      data.receives.push_back({senders[k], rank_, received[k]});
     }
   }
-  data.finish();
+  deliver(data);
   return received;
 }
 
 void Communicator::exchange(std::span<Transfer<double const> const> sends,
                             std::span<Transfer<double> const> receives) const {
-  Round round(ranks_.get(), data_tag);
-  for (auto const& [rank, values] : receives) round.receive(rank, values);
-  for (auto const& [rank, values] : sends) round.send(rank, values);
-  round.finish();
+  Post post;
+  post.sends.reserve(sends.size());
+  post.receives.reserve(receives.size());
+  for (auto const& [rank, values] : sends)
+    post.sends.push_back({rank_, rank, std::as_bytes(values)});
+  for (auto const& [rank, values] : receives)
+    post.receives.push_back({rank, rank_, std::as_writable_bytes(values)});
+  deliver(post);
 }
 
 void Communicator::fail_together(std::function<void()> const& local_work) const {
-  if (!ranks_) {
+  if (size_ == 1) {
     local_work();
     return;
   }

@@ -15,6 +15,13 @@ class communicator;
 
 namespace doppio {
 
+class Team;
+
+/// What a rank has sent to others, apart from reductions and broadcasts.
+struct Volume {
+  std::int64_t messages = 0, bytes = 0;
+};
+
 /// The ranks that share one simulation. The methods from `sum` on are collective.
 class Communicator {
  public:
@@ -26,8 +33,11 @@ class Communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
-  /// For a library that communicates by itself. Only on several ranks.
-  boost::mpi::communicator const& mpi() const { return *ranks_; }
+  /// For one thread of a team. Each process has such a team, whose threads are consecutive ranks.
+  /// Only the first of them calls MPI.
+  Communicator for_thread(Team& team, int thread) const;
+  /// Through this and its copies.
+  Volume sent() const { return sent_ ? *sent_ : Volume(); }
   /// All ranks but this one, in ascending order.
   std::vector<int> others() const;
   /// Whether the MPI library is CUDA-aware, so that a Transfer may lie in device memory.
@@ -60,7 +70,7 @@ class Communicator {
     int rank;
     std::span<T> values;
   };
-  /// The same between other ranks that know the sizes already.
+  /// The same between ranks that know the sizes already.
   void exchange(std::span<Transfer<double const> const> sends,
                 std::span<Transfer<double> const> receives) const;
 
@@ -69,7 +79,17 @@ class Communicator {
   void fail_together(std::function<void()> const& local_work) const;
 
  private:
-  std::shared_ptr<boost::mpi::communicator const> ranks_;  ///< null for one rank
+  struct Post;
+  /// All point-to-point messages come down to this.
+  void deliver(Post const& post) const;
+  void deliver_by_mpi(Post const& own) const;
+  template <class T, class Operation> void reduce(std::span<T> values, Operation operation) const;
+  int threads() const;
+
+  std::shared_ptr<boost::mpi::communicator const> ranks_;  ///< null for one process
+  std::shared_ptr<Volume> sent_;
+  Team* team_ = nullptr;
+  int thread_ = 0;
   int rank_ = 0;
   int size_ = 1;
 };

@@ -39,6 +39,15 @@ struct Faces {
   DOPPIO_FORMULA Face const& at(int axis, bool upper) const {
     return all[2 * axis + (upper ? 1 : 0)];
   }
+  /// Whether a particle that has crossed so many faces along each axis has come through one that
+  /// resets.
+  DOPPIO_FORMULA bool reset_after(Vec3i const& crossings) const {
+    bool found = false;
+    for (int axis = 0; axis < 3; ++axis)
+      found = found ||
+              (crossings[axis] != 0 && at(axis, crossings[axis] < 0).kind == FaceKind::resetting);
+    return found;
+  }
   bool has_wall(int axis) const { return at(axis, false).is_wall() || at(axis, true).is_wall(); }
   bool has_walls() const { return has_wall(0) || has_wall(1) || has_wall(2); }
   bool resets() const {

@@ -7,6 +7,7 @@
 #include "host/host_engine.hpp"
 #include "host/scalar/scalar_loops.hpp"
 #include "host/simd/simd_loops.hpp"
+#include "host/team_engine.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -48,7 +49,7 @@ Precision host_precision(Acceleration mode, MathMode math_mode) {
 }
 
 std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
-                                    Placement const& placement, State& state,
+                                    Placement const& placement, int threads, State& state,
                                     Communicator const& ranks, gpu::Context& context) {
   if (placement.uses_device()) context.acquire();  // which throws in a build without CUDA
   std::unique_ptr<BondedOffload> offload;
@@ -66,11 +67,13 @@ std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
     mesh = cuda::make_mesh_offload(state, ranks, context, precision, placement);
   }
 #endif
-  return std::make_unique<host::HostEngine>(state, ranks,
-                                            mode == Acceleration::none
-                                                ? host::scalar_loops()
-                                                : host::simd_loops(host_precision(mode, math_mode)),
-                                            std::move(offload), std::move(mesh));
+  auto const make_loops = [=] {
+    return mode == Acceleration::none ? host::scalar_loops()
+                                      : host::simd_loops(host_precision(mode, math_mode));
+  };
+  if (threads > 1) return std::make_unique<host::TeamEngine>(state, ranks, threads, make_loops);
+  return std::make_unique<host::HostEngine>(state, ranks, make_loops(), std::move(offload),
+                                            std::move(mesh));
 }
 
 }  // namespace doppio

@@ -61,8 +61,9 @@ Placement with_preset(Placement placement, Acceleration mode);
 Precision host_precision(Acceleration mode, MathMode math_mode);
 
 /// Collective. Throws on all ranks if the engine cannot run here. `mode` chooses the host's loops.
+/// Several `threads` go only with a placement that uses no device.
 std::unique_ptr<Engine> make_engine(Acceleration mode, MathMode math_mode,
-                                    Placement const& placement, State& state,
+                                    Placement const& placement, int threads, State& state,
                                     Communicator const& ranks, gpu::Context& context);
 
 }  // namespace doppio

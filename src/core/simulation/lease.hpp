@@ -11,6 +11,8 @@ namespace doppio {
 struct Lease {
   std::vector<Property> properties;
   std::vector<SharedRows> rows;  ///< for each; empty of particles except on the root
+  /// As they were lent. Analysis may since have folded the positions, or placed the sites.
+  std::vector<SharedRows> originals;
 };
 
 }  // namespace doppio

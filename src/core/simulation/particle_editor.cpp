@@ -114,9 +114,10 @@ void store_positions(ColumnValues const& values, std::span<Index const> indices,
   auto const position = state.particles.write(column::position);
   auto const image = state.particles.write(column::image);
   Box const box = *state.box;
-  for (std::size_t k = 0; k < indices.size(); ++k) {
-    if (indices[k] == not_found) continue;
-    for (int axis = 0; axis < 3; ++axis) {
+  // One axis at a time keeps the scattered writes within the cache.
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t k = 0; k < indices.size(); ++k) {
+      if (indices[k] == not_found) continue;
       auto const [inside, turns] = box.fold(rows(k, axis), axis);
       position(indices[k], axis) = inside;
       image(indices[k], axis) = static_cast<std::int32_t>(turns);

@@ -1,32 +1,43 @@
 #include "simulation/particle_reader.hpp"
 
 #include <algorithm>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace doppio {
 
-/// `value(i, axis)` is a component of the row of this rank's particle i.
+/// `value(i, axis)` is a component of the row of this rank's particle i. It may also give all three
+/// components at once, as `value(i)`.
 template <class T, class Value>
 void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::span<T> rows,
                              Value value) const {
   IdIndex const& index = state_.particles.index();
-  Bytes own;
+  bool const is_root = ranks_.is_root();
+  std::vector<Index> places;
+  std::vector<T> own(is_root ? 0 : ids.size() * width);
   for (std::size_t k = 0; k < ids.size(); ++k) {
     Index const i = index.find(ids[k]);
     if (i == not_found) continue;
-    if (ranks_.is_root()) {
-      for (int axis = 0; axis < width; ++axis) rows[k * width + axis] = value(i, axis);
+    if (!is_root) places.push_back(static_cast<Index>(k));
+    T* const row = is_root ? &rows[k * width] : &own[(places.size() - 1) * width];
+    if constexpr (std::is_invocable_v<Value, Index>) {
+      auto const [x, y, z] = value(i);
+      row[0] = x;
+      row[1] = y;
+      row[2] = z;
     } else {
-      append(own, k);
-      for (int axis = 0; axis < width; ++axis) append<T>(own, value(i, axis));
+      for (int axis = 0; axis < width; ++axis) row[axis] = value(i, axis);
     }
   }
   if (ranks_.size() == 1) return;
-  for (Bytes const& part : ranks_.gather(std::move(own))) {
-    for (ByteReader reader(part); !reader.done();) {
-      auto const k = reader.read<std::size_t>();
+  Bytes message;
+  append_list(message, std::span(places));
+  append_all(message, std::span(own).first(places.size() * width));
+  for (Bytes const& part : ranks_.gather(std::move(message))) {
+    ByteReader reader(part);
+    for (std::size_t const k : reader.read_list<Index>())
       reader.read_all(rows.subspan(k * width, width));
-    }
   }
 }
 
@@ -47,8 +58,10 @@ void ParticleReader::read(Column<double> column, std::span<ParticleId const> ids
   }
   auto const position = state_.particles.read(column::position);
   auto const image = state_.particles.read(column::image);
-  collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
-    return box.unfold(box.unsheared(position.vector(i))[axis], image(i, axis), axis);
+  collect(ids, 3, rows, [=, box = *state_.box](Index i) {
+    Vec3d const at = box.unsheared(position.vector(i));
+    return Vec3d{box.unfold(at.x, image(i, 0), 0), box.unfold(at.y, image(i, 1), 1),
+                 box.unfold(at.z, image(i, 2), 2)};
   });
 }
 
@@ -86,9 +99,7 @@ void ParticleReader::read(Property const& property, std::span<ParticleId const> 
 void ParticleReader::folded_positions(std::span<ParticleId const> ids,
                                       std::span<double> rows) const {
   auto const position = state_.particles.read(column::position);
-  collect(ids, 3, rows, [&, box = *state_.box](Index i, int axis) {
-    return box.fold(box.unsheared(position.vector(i))[axis], axis).inside;
-  });
+  collect(ids, 3, rows, [=, box = *state_.box](Index i) { return box.folded(position.vector(i)); });
 }
 
 void ParticleReader::owners(std::span<ParticleId const> ids, std::span<std::int32_t> rows) const {

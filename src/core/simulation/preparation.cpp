@@ -141,7 +141,7 @@ void create_written_columns(State& state, int propagation) {
   create_if(state.dynamics->shear.has_value(), column::shear_flag);
   std::size_t const species = state.transport->species.size();
   for (std::size_t slot = 0; slot < species; ++slot) create_if(true, column::species(slot));
-  create_if(species > 0 && state.dynamics->faces.resets(), column::has_entered);
+  create_if(species > 0 && state.dynamics->faces.resets(), column::crossings);
 }
 
 }  // namespace doppio

@@ -10,10 +10,18 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
 namespace doppio {
+namespace {
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
 
 Simulation::Simulation(Communicator ranks, Box const& box, std::shared_ptr<gpu::Context> context)
     : ranks_(std::move(ranks)),
@@ -130,10 +138,14 @@ void Simulation::raise(std::optional<Fault> const& fault) const {
   if (!fault) return;
   std::string text = describe(*fault);
   if (fault->kind == FaultKind::depleted_species) {
-    text += concat(": that of '", state_.transport->species.at(fault->bond).name,
-                   "'; set fluxes.substeps to at least ",
-                   static_cast<std::int64_t>(std::min(substeps_needed(state_, ranks_), 1e18)));
+    double const needed = substeps_needed(state_, ranks_);
+    text += concat(": that of '", state_.transport->species.at(fault->bond).name, "'; ",
+                   needed > limits::flux_substeps
+                       ? "the rates are far too high for this time step"
+                       : concat("set fluxes.substeps to at least ", static_cast<int>(needed)));
   }
+  if (fault->kind == FaultKind::infinite_force && !state_.callbacks->empty())
+    text += "; or a callback has given that force";
   fail(ErrorKind::simulation, "step ", state_.clock->step, ": ", text);
 }
 
@@ -152,7 +164,9 @@ Progress Simulation::advance(StepPlan const& plan, std::int64_t steps, Interrupt
   while (whole.steps < steps) {
     std::int64_t const stretch = std::min(steps - whole.steps, observer->steps_until_due());
     Progress const part = engine_->advance(plan, stretch, interrupt);
-    whole = {whole.steps + part.steps, whole.list_builds + part.list_builds, false, part.fault};
+    whole = {whole.steps + part.steps, whole.list_builds + part.list_builds, false, part.fault,
+             whole.timings += part.timings};
+    auto const start = std::chrono::steady_clock::now();
     is_running_ = true;
     try {
       observer->note_steps(part.steps, /*may_sample=*/!part.fault);
@@ -161,6 +175,7 @@ Progress Simulation::advance(StepPlan const& plan, std::int64_t steps, Interrupt
       throw;
     }
     is_running_ = false;
+    record_.sampling += seconds_since(start);
     if (part.fault || part.steps < stretch || ranks_.any(interrupt && interrupt())) break;
   }
   return whole;
@@ -170,6 +185,7 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
                              Interrupt const& interrupt, Observer* observer) {
   if (steps < 0) fail(ErrorKind::invalid_value, "'steps' must be >= 0, got ", steps);
   refuse_while_leased();
+  auto const start = std::chrono::steady_clock::now();
   int const propagation = prepare_particles();
   check_ready_to_run(state_, propagation, ranks_);
   StepPlan const plan(state_, propagation);
@@ -188,6 +204,10 @@ std::int64_t Simulation::run(std::int64_t steps, InitialForces initial_forces,
   steps_per_list_ = progress.list_builds == 0 ? 0
                                               : static_cast<double>(progress.steps) /
                                                     static_cast<double>(progress.list_builds);
+  record_.steps += progress.steps;
+  record_.list_builds += progress.list_builds;
+  record_.timings += progress.timings;
+  record_.seconds += seconds_since(start);
   raise(progress.fault);
   bool const stay_stale = stale && initial_forces == InitialForces::reuse && progress.steps == 0;
   if (!progress.converged && !stay_stale) forces_at_ = state_.revision();

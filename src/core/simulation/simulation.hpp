@@ -45,6 +45,14 @@ struct Carryover {
   std::optional<ListOrigin> lists;
 };
 
+/// Of the runs since the last reset, on this rank.
+struct RunRecord {
+  std::int64_t steps = 0, list_builds = 0;
+  double seconds = 0;
+  double sampling = 0;  ///< by accumulators
+  Timings timings;
+};
+
 /// One simulated system: its state, and the engine that moves it. Every rank holds one.
 ///
 /// A method that throws a check's error has changed nothing. There are three kinds of method:
@@ -71,6 +79,10 @@ class Simulation final : private gpu::Tenant {
   double skin() const;
   /// In the last run; zero if it built no list.
   double steps_per_list() const { return steps_per_list_; }
+
+  /// As the script has set them.
+  std::optional<int> threads() const { return threads_; }
+  RunRecord const& record() const { return record_; }
 
   // Root.
   Directory& directory() { return directory_; }
@@ -108,6 +120,9 @@ class Simulation final : private gpu::Tenant {
   /// Empty leaves it to the engine.
   void set_skin(std::optional<double> skin);
   void set_rank_grid(Vec3i const& shape);
+  /// For each rank. Empty is automatic.
+  void set_threads(std::optional<int> threads) { threads_ = threads; }
+  void reset_record() { record_ = {}; }
   /// Of a part that is off the device. Empty is automatic.
   void set_launch_shape(Part part, std::optional<int> blocks, std::optional<int> threads);
 
@@ -133,6 +148,8 @@ class Simulation final : private gpu::Tenant {
   /// Has the device drop its copy, if it has one, and so upload it again.
   void refresh(Part part);
   void refresh(EngineTable table);
+  /// Of each rank, in the next run.
+  int threads_in_use() { return threads_for(mode_.in_use, placement_); }
   /// Where each part of the step runs, and why.
   std::string explain();
   /// Hands each particle to the rank that owns its position, and returns their numbers by rank.
@@ -187,6 +204,7 @@ class Simulation final : private gpu::Tenant {
   std::vector<ParticleId> all_ids() const;
   Progress advance(StepPlan const& plan, std::int64_t steps, Interrupt const& interrupt,
                    Observer* observer);
+  int threads_for(Acceleration mode, Placement const& placement);
   void replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement);
 
   void check_box(Box const& box) const;
@@ -219,6 +237,9 @@ class Simulation final : private gpu::Tenant {
   Placement placement_;
   std::unique_ptr<Engine> engine_;  ///< null until it is needed, also after leaving the device
   MathMode math_mode_of_engine_ = MathMode::automatic;
+  std::optional<int> threads_, available_threads_;
+  int threads_of_engine_ = 1;
+  RunRecord record_;
   std::optional<Revision> forces_at_;
   double steps_per_list_ = 0;
 

@@ -1,9 +1,12 @@
 // The part of Simulation that chooses what runs where.
 
 #include "base/error.hpp"
+#include "parallel/cores.hpp"
 #include "simulation/explanation.hpp"
 #include "simulation/simulation.hpp"
+#include "simulation/speed_hints.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace doppio {
@@ -57,17 +60,32 @@ void Simulation::refresh(EngineTable table) {
   });
 }
 
+int Simulation::threads_for(Acceleration mode, Placement const& placement) {
+  // With fewer, a thread spends more on its halo than it saves.
+  constexpr std::int64_t fewest_particles_per_thread = 1500;
+  if (placement.uses_device()) return 1;
+  if (threads_) return *threads_;
+  if (mode == Acceleration::none || available_threads_ == 1) return 1;
+  std::int64_t const useful =
+      ranks_.sum(std::ssize(state_.particles)) / ranks_.size() / fewest_particles_per_thread;
+  if (useful < 2) return 1;
+  if (!available_threads_) available_threads_ = available_threads(ranks_);
+  return static_cast<int>(std::min<std::int64_t>(useful, *available_threads_));
+}
+
 void Simulation::replace_engine(Acceleration mode, MathMode math_mode, Placement const& placement) {
   if (context_->holds_device()) ranks_.fail_together([&] { fetch_from_device(); });
-  auto made = make_engine(mode, math_mode, placement, state_, ranks_, *context_);
+  int const threads = threads_for(mode, placement);
+  auto made = make_engine(mode, math_mode, placement, threads, state_, ranks_, *context_);
   auto const scope = context_->enter();
   engine_ = std::move(made);
   math_mode_of_engine_ = math_mode;
+  threads_of_engine_ = threads;
   placement_ = placement;
 }
 
 Engine& Simulation::engine() {
-  if (!engine_ || math_mode_of_engine_ != math_mode()) {
+  if (!engine_ || math_mode_of_engine_ != math_mode() || threads_of_engine_ != threads_in_use()) {
     replace_engine(mode_.in_use, math_mode(), placement_);
   }
   return *engine_;
@@ -77,6 +95,11 @@ void Simulation::leave_device() noexcept {
   if (placement_.uses_device()) engine_.reset();
 }
 
-std::string Simulation::explain() { return explanation(mode_, placement_, engine(), *context_); }
+std::string Simulation::explain() {
+  Engine const& present = engine();
+  return explanation(mode_, placement_, present, *context_) +
+         concat("\nthreads: ", threads_of_engine_, " on each of ", ranks_.size(), " rank(s)") +
+         hints_on_speed(state_, ranks_, mode_.in_use, placement_, steps_per_list_);
+}
 
 }  // namespace doppio

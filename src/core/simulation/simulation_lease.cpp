@@ -6,6 +6,7 @@
 #include "simulation/simulation.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <variant>
 
 namespace doppio {
@@ -104,9 +105,14 @@ std::shared_ptr<Lease> Simulation::lend(std::vector<Property> properties) {
   auto const scope = context_->enter();
   auto const ids = device != nullptr ? std::vector<ParticleId>() : all_ids();
   for (Property const& property : lease->properties) {
-    lease->rows.push_back(device != nullptr
-                              ? device->read(property)
-                              : read_on_host(read_particles(), property, ids, ranks_.is_root()));
+    SharedRows const& rows = lease->rows.emplace_back(
+        device != nullptr ? device->read(property)
+                          : read_on_host(read_particles(), property, ids, ranks_.is_root()));
+    SharedRows& original = lease->originals.emplace_back();
+    if (!property.is_writable()) continue;
+    original = device != nullptr ? device->read(property)
+                                 : SharedRows::on_host(rows.count, rows.width, rows.is_real);
+    if (device == nullptr) std::memcpy(original.memory.get(), rows.memory.get(), rows.size_bytes());
   }
   lease_ = lease;
   return lease;
@@ -122,19 +128,16 @@ int Simulation::take_back(Lease const& lease) {
     Property const& property = lease.properties[k];
     SharedRows const& rows = lease.rows[k];
     if (!property.is_writable()) continue;
-    Difference const difference =
-        device != nullptr ? device->compare(property, rows) : Difference::for_the_host;
+    Difference const difference = device != nullptr
+                                      ? device->compare(property, lease.originals[k], rows)
+                                      : Difference::for_the_host;
     if (difference == Difference::plain) plain.push_back(k);
     if (difference != Difference::for_the_host) continue;
     if (changes.empty()) ids = all_ids();
-    if (device != nullptr) {
-      changes.emplace_back(property, ids, device->on_host(device->read(property)),
-                           device->on_host(rows), ranks_);
-    } else {
-      changes.emplace_back(property, ids,
-                           read_on_host(read_particles(), property, ids, ranks_.is_root()), rows,
-                           ranks_);
-    }
+    auto const on_host = [&](SharedRows const& some) {
+      return device != nullptr ? device->on_host(some) : some;
+    };
+    changes.emplace_back(property, ids, on_host(lease.originals[k]), on_host(rows), ranks_);
   }
 
   ParticleEditor const editor = edit_particles();
@@ -142,7 +145,8 @@ int Simulation::take_back(Lease const& lease) {
     for (Changes const& some : changes) some.check(editor);
   });
   // New types come last, since the values of species were checked against the old ones.
-  for (std::size_t const k : plain) device->write(lease.properties[k], lease.rows[k]);
+  for (std::size_t const k : plain)
+    device->write(lease.properties[k], lease.originals[k], lease.rows[k]);
   std::ranges::partition(changes, [](Changes const& some) { return !some.are_types(); });
   for (Changes const& some : changes) some.write(editor);
   return changes.empty() ? 0 : changes.back().highest_type();

@@ -18,8 +18,13 @@ namespace doppio {
 /// A `real` is a double. The other two are 32-bit integers, a `flag` being 0 or 1.
 enum class Element : std::uint8_t { real, integer, flag };
 
-/// A `declared` column has the name that a script gives it. An `internal` one stays on its rank.
-enum class Access : std::uint8_t { writable, read_only, declared, internal };
+enum class Access : std::uint8_t {
+  writable,
+  read_only,
+  declared,  ///< under the name that a script gives it
+  hidden,    ///< from scripts
+  internal,  ///< it also means nothing on another rank
+};
 
 /// One property of the particles. Storage, sorting, migration, halos and the script interface all
 /// follow from its row in the table below.
@@ -176,10 +181,11 @@ inline constexpr std::array named_columns{
                .element = Element::integer,
                .width = 2,
                .access = Access::internal},
-    ColumnInfo{.name = "has_entered",
-               .help = "Whether it has come through a face that resets species, in this step.",
-               .element = Element::flag,
-               .access = Access::declared,
+    ColumnInfo{.name = "crossings",
+               .help = "Of periodic faces in this step, upwards less downwards, for the species.",
+               .element = Element::integer,
+               .width = 3,
+               .access = Access::hidden,
                .dynamic = true},
 };
 
@@ -278,7 +284,7 @@ inline constexpr auto shear_offset = named<double>("lees_edwards_offset");
 inline constexpr auto shear_flag = named<std::int32_t>("lees_edwards_flag");
 inline constexpr auto bond_row = named<std::int32_t>("bond_row");
 inline constexpr auto exclusion_row = named<std::int32_t>("exclusion_row");
-inline constexpr auto has_entered = named<std::int32_t>("has_entered");
+inline constexpr auto crossings = named<std::int32_t>("crossings");
 
 constexpr Column<double> parameter(std::size_t slot) {
   return {detail::named_columns.size() + slot};

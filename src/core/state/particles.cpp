@@ -34,34 +34,25 @@ Particles::Particles() : capacity_(padded(0)) {
 
 template <class Visit> void Particles::write_each(Visit visit) {
   fetch_all();
-  for_each_column([&](auto column) {
-    if (has(column.id)) visit(column, write(column));
-  });
+  for (ColumnId const id : existing_)
+    visit_column(id, [&](auto column) { visit(column, write(column)); });
 }
 
-void* Particles::fetch(ColumnId column) const {
+void Particles::download(ColumnId column) const {
   Storage& storage = columns_[column];
-  if (storage.newer != nullptr) {
-    auto const scope = context_ != nullptr ? context_->enter() : gpu::DeviceScope(std::nullopt);
-    storage.newer->download(column, storage.bytes.data(), capacity_);
-    storage.newer = nullptr;
-  }
-  return storage.bytes.data();
+  auto const scope = context_ != nullptr ? context_->enter() : gpu::DeviceScope(std::nullopt);
+  storage.newer->download(column, storage.bytes.data(), capacity_);
+  storage.newer = nullptr;
 }
 
 void Particles::fetch_all() const {
-  for (ColumnId column = 0; column < column_table.size(); ++column) fetch(column);
+  for (ColumnId const column : existing_) fetch(column);
 }
 
 void Particles::written_by(ColumnSource& source, ColumnId column) {
   columns_[column].newer = &source;
   ++columns_[column].revision;
-}
-
-Revision Particles::revision() const {
-  Revision sum = 0;
-  for (Storage const& storage : columns_) sum += storage.revision;
-  return sum;
+  ++revision_;
 }
 
 IdIndex const& Particles::index() const {
@@ -73,9 +64,11 @@ IdIndex const& Particles::index() const {
 }
 
 void Particles::create(ColumnId column) {
+  existing_.reserve(column_table.size());
   columns_[column].bytes =
       AlignedArray<std::byte>(column_table[column].width * capacity_ * element_bytes(column));
   columns_[column].exists = true;
+  existing_.insert(std::ranges::lower_bound(existing_, column), column);
   fill_initial(column, 0);
 }
 
@@ -111,9 +104,7 @@ void Particles::grow(std::size_t count) {
   fetch_all();
   if (size_ + count > capacity_) reserve(padded(std::max(size_ + count, size_ + size_ / 4)));
   std::size_t const first = std::exchange(size_, size_ + count);
-  for (ColumnId column = 0; column < column_table.size(); ++column) {
-    if (has(column)) fill_initial(column, first);
-  }
+  for (ColumnId const column : existing_) fill_initial(column, first);
 }
 
 void Particles::append(std::span<ParticleId const> ids) {
@@ -144,6 +135,7 @@ void Particles::clear() {
   for (ColumnId column = 0; column < column_table.size(); ++column) {
     empty.columns_[column].revision = revision(column) + 1;
   }
+  empty.revision_ = revision_ + column_table.size();
   *this = std::move(empty);
 }
 
@@ -157,6 +149,46 @@ void Particles::keep(std::span<Index const> order) {
     }
   });
   size_ = order.size();
+}
+
+void Particles::assign(Particles const& whole, std::size_t first, std::size_t count) {
+  if (existing_ != whole.existing_) {
+    clear();
+    for (ColumnId const column : whole.existing_) {
+      if (!has(column)) create(column);
+    }
+  }
+  size_ = 0;
+  bonds_.clear();
+  exclusions_.clear();
+  grow(count);
+  write_each([&](auto column, auto values) {
+    if (column.info().access == Access::internal) return;
+    for (int axis = 0; axis < column.info().width; ++axis)
+      std::copy_n(whole.read(column).component(axis) + first, count, values.component(axis));
+  });
+  for (std::size_t i = 0; has(column::bond_row.id) && i < count; ++i)
+    set_bonds(i, whole.bonds(first + i));
+  for (std::size_t i = 0; has(column::exclusion_row.id) && i < count; ++i)
+    set_exclusions(i, whole.exclusions(first + i));
+}
+
+void Particles::take_shape_of(std::span<Particles const* const> parts) {
+  std::size_t total = 0;
+  for (Particles const* part : parts) total += part->size();
+  if (total > size_) grow(total - size_);
+  size_ = total;
+  auto const join = [&](auto pool, Column<std::int32_t> column) {
+    if (!has(column.id)) return;
+    (this->*pool).clear();
+    auto rows = write(column);
+    for (Particles const* part : parts) {
+      (this->*pool).append(part->*pool, part->read(column), part->size(), rows);
+      rows = rows.from(part->size());
+    }
+  };
+  join(&Particles::bonds_, column::bond_row);
+  join(&Particles::exclusions_, column::exclusion_row);
 }
 
 void Particles::copy(Column<double> column, std::vector<Vec3d>& vectors) const {

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace doppio {
 
@@ -51,6 +52,7 @@ class Particles {
   template <class T> ColumnView<T> write(Column<T> column) {
     if (!has(column.id)) create(column.id);
     ++columns_[column.id].revision;
+    ++revision_;
     return {static_cast<T*>(fetch(column.id)), capacity_};
   }
 
@@ -69,7 +71,7 @@ class Particles {
 
   /// Adding, removing and reordering particles advance the revision of every column.
   Revision revision(ColumnId column) const { return columns_[column].revision; }
-  Revision revision() const;
+  Revision revision() const { return revision_; }
 
   Index find(ParticleId id) const { return index().find(id); }
   /// For many look-ups in a row.
@@ -100,6 +102,12 @@ class Particles {
   /// Leaves the particles with these indices, in this order.
   void keep(std::span<Index const> order);
 
+  /// Becomes a copy of some consecutive particles, with the same columns.
+  void assign(Particles const& whole, std::size_t first, std::size_t count);
+  /// The way back, for the size, the bonds and the exclusions. The other columns are left to be
+  /// filled.
+  void take_shape_of(std::span<Particles const* const> parts);
+
   enum class Cargo : std::uint8_t { everything, halo_columns };
   Bytes pack(std::span<Index const> indices, Cargo cargo) const;
   /// Adds packed particles at the end, and returns their number.
@@ -113,7 +121,11 @@ class Particles {
     ColumnSource* newer = nullptr;
   };
 
-  void* fetch(ColumnId column) const;
+  void* fetch(ColumnId column) const {
+    if (columns_[column].newer != nullptr) download(column);
+    return columns_[column].bytes.data();
+  }
+  void download(ColumnId column) const;
   void create(ColumnId column);
   void fill_initial(ColumnId column, std::size_t first);
   void grow(std::size_t count);
@@ -126,6 +138,8 @@ class Particles {
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
   mutable std::array<Storage, column_table.size()> columns_;
+  std::vector<ColumnId> existing_;  ///< ascending
+  Revision revision_ = 0;           ///< the sum of those of the columns
   RowPool<Bond> bonds_;
   RowPool<ParticleId> exclusions_;
   AlignedArray<std::byte> spare_;

@@ -41,6 +41,21 @@ template <class T> class RowPool {
     place(entries_, rows, i, values);
   }
 
+  void clear() {
+    entries_.clear();
+    tolerated_size_ = 0;
+  }
+  /// Adds all entries of another, and the rows that `count` particles have there.
+  void append(RowPool const& other, ColumnView<std::int32_t const> other_rows, std::size_t count,
+              ColumnView<std::int32_t> rows) {
+    auto const shift = static_cast<std::int32_t>(entries_.size());
+    for (std::size_t i = 0; i < count; ++i) {
+      rows(i, 0) = other_rows(i, 0) + shift;
+      rows(i, 1) = other_rows(i, 1);
+    }
+    entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
+  }
+
  private:
   static void place(std::vector<T>& entries, ColumnView<std::int32_t> rows, std::size_t i,
                     std::span<T const> values) {

@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace doppio {
+namespace {
+
+std::vector<ColumnId> const& structural_columns() {
+  static std::vector<ColumnId> const columns = [] {
+    std::vector<ColumnId> found;
+    for (ColumnId id = 0; id < column_table.size(); ++id) {
+      bool const copied = column_table[id].in_halo && id != column::position.id;
+      if (copied || column_table[id].access == Access::internal) found.push_back(id);
+    }
+    return found;
+  }();
+  return columns;
+}
+
+}  // namespace
 
 bool ListSettings::may_reach_far(int type_a, int type_b) const {
   return all_reach_far || std::ranges::any_of(far_reaching_types, [&](int type) {
@@ -35,10 +50,7 @@ Revision State::revision() const {
 Revision State::structure_revision() const {
   Revision sum = box.revision() + pair_table.revision() + bond_table.revision() +
                  list_settings.revision() + solver.revision() + transport.revision();
-  for (ColumnId id = 0; id < column_table.size(); ++id) {
-    bool const copied = column_table[id].in_halo && id != column::position.id;
-    if (copied || column_table[id].access == Access::internal) sum += particles.revision(id);
-  }
+  for (ColumnId const id : structural_columns()) sum += particles.revision(id);
   return sum;
 }
 

@@ -1,5 +1,7 @@
 """The condition at each face of the box: `system.boundaries`."""
 
+from collections.abc import Iterator
+
 from doppiomd._objects import ScriptObject, SystemMember
 
 __all__ = ["Boundaries", "Boundary", "FreeSlip", "NoSlip", "Open", "Periodic", "Velocity"]
@@ -46,6 +48,9 @@ class Boundaries(SystemMember, table="Boundaries", private=["get", "set"]):
 
     def __setitem__(self, face: str, boundary: Boundary) -> None:
         self._set(face, boundary)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(FACES)
 
     def items(self) -> list[tuple[str, Boundary]]:
         """Each face with its condition."""

@@ -40,7 +40,7 @@ class ParticleParameters(SystemMember, table="ParticleParameters"):
     __slots__ = ()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.defaults())
+        yield from self.defaults()
 
     def __len__(self) -> int:
         return len(self.defaults())

@@ -5,6 +5,7 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/object/warnings.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <iostream>
@@ -96,6 +97,24 @@ void restore_engine(System& self, Record const& saved) {
   }
 }
 
+Record timings_of(System& self, bool reset) {
+  RunRecord const record = self.simulation.record();
+  if (reset) self.simulation.reset_record();
+  Record all{{"total", record.seconds}};
+  double rest = record.seconds - record.sampling;
+  for (std::size_t k = 0; k + 1 < phase_names.size(); ++k) {
+    all.emplace_back(phase_names[k], record.timings.seconds[k]);
+    rest -= record.timings.seconds[k];
+  }
+  all.insert(all.end(), {{"accumulators", record.sampling},
+                         {std::string(phase_names.back()), std::max(rest, 0.0)},
+                         {"steps", record.steps},
+                         {"list_builds", record.list_builds},
+                         {"messages", record.timings.sent.messages},
+                         {"bytes", record.timings.sent.bytes}});
+  return all;
+}
+
 class AccelerationModes final : public Object {};
 
 bool has_gpu(Context const& call) {
@@ -130,13 +149,28 @@ void add_acceleration_members(ClassBuilder<System>& builder) {
             self.simulation.set_math_mode(math_modes.parse(name));
           },
           Dispatch::collective)
+      .parameter(
+          {"threads",
+           "Of each rank. None leaves them to the size of the system and the cores at hand.",
+           {1, limits::threads_per_rank}},
+          [](System& self) { return self.simulation.threads(); },
+          [](System& self, std::optional<int> threads) { self.simulation.set_threads(threads); })
+      .read_only(
+          {"threads_in_use", "Of each rank, in the next run."},
+          [](System& self) { return self.simulation.threads_in_use(); }, Dispatch::collective)
+      .method({"timings",
+               "Where the time of all runs so far has gone on the first rank, in seconds; and some "
+               "counts.",
+               Dispatch::root,
+               {{"reset", "Whether to start counting anew afterwards.", {}, false}}},
+              &timings_of)
       .read_only({"context", "The GPU context that it works in."},
                  [](System& self) { return self.gpu_context; })
       .unsaved()
       .parameter({"_engine", "For checkpoints."}, &engine_of, &restore_engine, Dispatch::collective)
       .method({"explain",
                "Tells where each part of the step runs, in which precision, why, and what crosses "
-               "the bus per step.",
+               "the bus per step; and names what makes this set-up slow.",
                Dispatch::collective},
               [](System& self) { return self.simulation.explain(); });
 }

@@ -47,6 +47,7 @@ template <> struct Layout<ListOrigin> {
     visit("skin", self.skin);
     visit("on_device", self.on_device);
     visit("is_outgrown", self.is_outgrown);
+    visit("shares", self.shares);
   }
 };
 

@@ -38,8 +38,12 @@ def test_every_column_reads_as_by_id(engine, scenario):
 
 def test_a_lease_that_writes_nothing_changes_no_bit(engine):
     leased, untouched = stirred(engine, "swimmers"), stirred(engine, "swimmers")
+    for system in (leased, untouched):
+        system.cell_system.skin = 0.2  # so that the energy folds the positions
     with leased.part.lease("pos", "v", "mass", "species.A") as (pos, *_):
         opened(pos)[...] += 0
+        leased.analysis.energy()
+    untouched.analysis.energy()
     for system in (leased, untouched):
         system.integrator.run(20)
     np.testing.assert_equal(scenarios.outcome(leased), scenarios.outcome(untouched))

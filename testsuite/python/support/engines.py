@@ -9,10 +9,13 @@ import doppiomd
 class Engine:
     acceleration: str
     math_mode: str
+    threads: int | None = None
 
     @property
     def name(self):
-        return f"{self.acceleration}-{self.math_mode}"
+        return f"{self.acceleration}-{self.math_mode}" + (
+            f"-{self.threads}" if self.threads else ""
+        )
 
     @property
     def on_gpu(self):
@@ -31,6 +34,7 @@ class Engine:
     def select(self, system):
         system.acceleration = self.acceleration
         system.math_mode = self.math_mode
+        system.threads = self.threads
 
     def system(self, box_l, **settings):
         system = doppiomd.System(box_l=box_l, **settings)
@@ -45,5 +49,6 @@ ENGINES = [
     Engine("cpu-simd", "mixed"),
     Engine("gpu-cuda", "fp64"),
     Engine("gpu-cuda", "mixed"),
+    Engine("cpu-simd", "fp64", threads=3),
 ]
 HOST_ENGINES = [engine for engine in ENGINES if not engine.on_gpu]

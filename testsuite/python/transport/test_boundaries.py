@@ -164,7 +164,7 @@ def test_poiseuille_flow_is_a_parabola(engine):
 
 def test_periodicity_stays_in_step():
     system = empty()
-    assert {type(boundary) for _, boundary in system.boundaries.items()} == {Periodic}
+    assert {type(system.boundaries[face]) for face in system.boundaries} == {Periodic}
     wall = NoSlip()
     system.boundaries["y"] = wall
     assert system.periodicity.tolist() == [True, False, True]
@@ -221,7 +221,7 @@ def test_the_piston_cannot_move_a_wall():
 def test_a_particle_far_beyond_a_wall_is_an_error(engine):
     system = empty(engine)
     system.boundaries["x"] = NoSlip()
-    lost = system.part.add(id=7, pos=[30, 1, 1])
+    lost = system.part.add(id=7, pos=[8.5, 1, 1])
     with pytest.raises(
         RuntimeError, match="step 1: particle 7 is more than a box edge beyond a wall"
     ):

@@ -11,6 +11,7 @@ import doppiomd
 from doppiomd.boundaries import Periodic
 from doppiomd.fluxes import Fick, Secretion, Uptake
 from support.model import wca
+from support.scenarios import SCENARIOS
 from support.systems import liquid
 
 RATES = {
@@ -183,6 +184,41 @@ def test_a_face_resets_those_that_enter_there(engine, face):
         assert (movers.species["A"] == 2).all()
         system.integrator.run(7)
         assert movers.species["A"].tolist() == [*([0.5, 2] if face == "x-" else [2, 0.5]), 2, 2, 2]
+
+
+@pytest.mark.parametrize("name", ["rigid_chains", "rigid_bodies"])
+def test_a_reset_follows_the_net_move_of_a_step(engine, name):
+    system = SCENARIOS[name](engine)
+    everyone = system.part.all()
+    system.boundaries["x"] = Periodic(reset=True)
+    system.species.add("A", types=np.unique(everyone.type))
+    system.integrator.run(1)
+    crossings = 0
+    for _ in range(40):
+        everyone.species["A"] = 1.0
+        before = everyone.image_box[:, 0]
+        system.integrator.run(1)
+        has_crossed = everyone.image_box[:, 0] != before
+        np.testing.assert_equal(everyone.species["A"] == 0, has_crossed)
+        crossings += has_crossed.sum()
+    assert crossings > 3
+
+
+def test_a_copy_of_a_particle_has_its_values():
+    system = doppiomd.System([4, 4, 4])
+    system.species.add("A", types=[0], initial=1.0)
+    system.particle_parameters.add("d")
+    pair = system.part.add(pos=np.ones((2, 3)), species={"A": [2, 3]}, parameters={"d": 4})
+    with pytest.raises(ValueError, match="mass"):
+        pair.update({"species": {"A": 5}, "mass": 0})
+    system.part.by_id(1).update({"parameters": {"d": 6}})
+    for described in (pair.to_dict(), system.part.by_id(1).to_dict()):
+        system.part.clear()
+        system.part.add(described)
+        assert (system.part.by_id(1).species, system.part.by_id(1).parameters) == (
+            {"A": 3},
+            {"d": 6},
+        )
 
 
 def test_values_follow_their_particles_and_types(engine):

@@ -38,10 +38,8 @@ struct RowThread {
       return lens.integers ? lens.integers(home, axis) : lens.initial[axis];
     }
     double const coordinate = lens.box.unsheared(lens.position.vector(home))[axis];
-    if (lens.view == View::unfolded) {
-      // Never fused, so that every kernel finds the same bits.
-      return __dadd_rn(coordinate, __dmul_rn(lens.image(home, axis), lens.box.edges[axis]));
-    }
+    if (lens.view == View::unfolded)
+      return lens.box.unfold(coordinate, lens.image(home, axis), axis);
     auto const [inside, turns] = lens.box.fold(coordinate, axis);
     return lens.view == View::folded ? inside : lens.image(home, axis) + turns;
   }
@@ -51,9 +49,10 @@ struct RowThread {
                         : static_cast<std::int32_t const*>(rows)[first + axis];
   }
 
-  __device__ bool differs(void const* rows) const {
+  __device__ bool differs(void const* before, void const* rows) const {
     bool found = false;
-    for (int axis = 0; axis < lens.width; ++axis) found = found || given(rows, axis) != value(axis);
+    for (int axis = 0; axis < lens.width; ++axis)
+      found = found || given(rows, axis) != given(before, axis);
     return found;
   }
 };
@@ -69,9 +68,10 @@ __global__ void read_rows(__grid_constant__ Lens const lens, void* rows) {
   }
 }
 
-__global__ void compare_rows(__grid_constant__ Lens const lens, void const* rows, int* difference) {
+__global__ void compare_rows(__grid_constant__ Lens const lens, void const* before,
+                             void const* rows, int* difference) {
   RowThread const thread(lens);
-  if (!thread.has_row || !thread.differs(rows)) return;
+  if (!thread.has_row || !thread.differs(before, rows)) return;
   bool is_plain = thread.is_carrier();
   for (int axis = 0; axis < lens.width; ++axis) {
     double const value = thread.given(rows, axis);
@@ -82,9 +82,10 @@ __global__ void compare_rows(__grid_constant__ Lens const lens, void const* rows
   if (*difference < found) atomicMax(difference, found);
 }
 
-__global__ void write_rows(__grid_constant__ Lens const lens, double const* rows) {
+__global__ void write_rows(__grid_constant__ Lens const lens, double const* before,
+                           double const* rows) {
   RowThread const thread(lens);
-  if (!thread.has_row || !thread.differs(rows)) return;
+  if (!thread.has_row || !thread.differs(before, rows)) return;
   for (int axis = 0; axis < lens.width; ++axis) {
     double value = rows[thread.first + axis];
     if (lens.view == View::unfolded) {
@@ -108,13 +109,14 @@ void launch_read_rows(Launcher const& launcher, Lens const& lens, void* rows) {
   launch(launcher, {blocks_for(lens.count)}, read_rows, lens, rows);
 }
 
-void launch_compare_rows(Launcher const& launcher, Lens const& lens, void const* rows,
-                         int* difference) {
-  launch(launcher, {blocks_for(lens.count)}, compare_rows, lens, rows, difference);
+void launch_compare_rows(Launcher const& launcher, Lens const& lens, void const* before,
+                         void const* rows, int* difference) {
+  launch(launcher, {blocks_for(lens.count)}, compare_rows, lens, before, rows, difference);
 }
 
-void launch_write_rows(Launcher const& launcher, Lens const& lens, double const* rows) {
-  launch(launcher, {blocks_for(lens.count)}, write_rows, lens, rows);
+void launch_write_rows(Launcher const& launcher, Lens const& lens, double const* before,
+                       double const* rows) {
+  launch(launcher, {blocks_for(lens.count)}, write_rows, lens, before, rows);
 }
 
 void launch_add_rows(Launcher const& launcher, Lens const& lens, double const* rows) {

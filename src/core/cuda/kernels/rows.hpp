@@ -35,9 +35,10 @@ struct Lens {
 
 void launch_read_rows(Launcher const& launcher, Lens const& lens, void* rows);
 /// Raises `difference`, a Difference, to that of the rows.
-void launch_compare_rows(Launcher const& launcher, Lens const& lens, void const* rows,
-                         int* difference);
-void launch_write_rows(Launcher const& launcher, Lens const& lens, double const* rows);
+void launch_compare_rows(Launcher const& launcher, Lens const& lens, void const* before,
+                         void const* rows, int* difference);
+void launch_write_rows(Launcher const& launcher, Lens const& lens, double const* before,
+                       double const* rows);
 /// To a stored column.
 void launch_add_rows(Launcher const& launcher, Lens const& lens, double const* rows);
 

@@ -26,9 +26,11 @@ __global__ void load_species(__grid_constant__ DeviceState const state,
                              __grid_constant__ TransportState const transport) {
   SpeciesThread const thread(state, bodies, transport);
   if (thread.role == Carrier::none) return;
+  auto const crossings = bodies.columns.crossings;
   double& stored = transport.by_home[thread.slot][thread.home];
   stored = transport.species[thread.slot].rule.start(
-      stored, thread.role, bodies.columns.has_entered.value_or(thread.home, 0) != 0);
+      stored, thread.role,
+      crossings && bodies.laws.faces.reset_after(crossings.vector(thread.home)));
   transport.present(thread.i, thread.slot) = stored;
 }
 
@@ -78,7 +80,7 @@ __global__ void store_species(__grid_constant__ DeviceState const state,
                               __grid_constant__ TransportState const transport, bool elsewhere) {
   SpeciesThread const thread(state, bodies, transport);
   if (thread.home == not_found) return;
-  if (thread.slot == 0 && bodies.columns.has_entered) bodies.columns.has_entered(thread.home) = 0;
+  if (thread.slot == 0 && bodies.columns.crossings) bodies.columns.crossings.set(thread.home, {});
   if (thread.role == Carrier::none || elsewhere || state.control->depleted_at == bodies.now) return;
   transport.by_home[thread.slot][thread.home] = transport.present(thread.i, thread.slot);
 }

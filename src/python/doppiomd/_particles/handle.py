@@ -9,7 +9,7 @@ import numpy.typing as npt
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, derived
+from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._tables import MethodTable
 from doppiomd.propagation import Propagation
@@ -52,13 +52,17 @@ class ParticleHandle(calls.ParticleReference):
 
     def update(self, new_properties: Mapping[str, Any]) -> None:
         """Sets several properties: all of them, or none if one is bad."""
-        properties = dict(new_properties)
+        properties, values = declared.split_off(new_properties)
         calls.check_update(properties)
-        calls.update(self._list, (self._id,), calls.translated(properties, None, self._read))
+        columns = calls.translated(properties, None, self._read)
+        declared.update(
+            self._list, self._id, values, lambda: calls.update(self._list, (self._id,), columns)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The id and all writable properties, as `part.add` takes them."""
-        return {name: getattr(self, name) for name in calls.LISTED}
+        stored = {name: getattr(self, name) for name in calls.LISTED}
+        return stored | declared.listed(self._list, self._id)
 
     def remove(self) -> None:
         """Deletes the particle, with all bonds and exclusions that name it."""

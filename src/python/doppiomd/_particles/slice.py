@@ -9,7 +9,7 @@ import numpy.typing as npt
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, derived
+from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
 
@@ -57,19 +57,22 @@ class ParticleSlice:
 
     def update(self, new_properties: Mapping[str, Any]) -> None:
         """Sets several properties: all of them, or none if one is bad."""
-        properties = dict(new_properties)
+        properties, values = declared.split_off(new_properties)
         calls.check_update(properties)
         if len(self) == 0:
             raise AttributeError("an empty slice has no properties to set")
-        calls.update(self._list, (self._ids,), calls.translated(properties, len(self), self._read))
+        columns = calls.translated(properties, len(self), self._read)
+        declared.update(
+            self._list, self._ids, values, lambda: calls.update(self._list, (self._ids,), columns)
+        )
 
-    def to_dict(self) -> dict[str, list[Any]]:
+    def to_dict(self) -> dict[str, Any]:
         """The ids and all writable properties, as `part.add` takes them."""
         columns = {name: getattr(self, name) for name in calls.LISTED}
         return {
             name: column.tolist() if isinstance(column, np.ndarray) else column
             for name, column in columns.items()
-        }
+        } | declared.listed(self._list, self._ids)
 
     def remove(self) -> None:
         """Deletes the particles, with all bonds and exclusions that name them."""
