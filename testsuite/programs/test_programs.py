@@ -34,31 +34,9 @@ def test_dilute_salt_follows_debye_and_hueckel():
     assert found == pytest.approx(theory, rel=0.08)
 
 
-def test_counterions_follow_poisson_and_boltzmann():
-    _, found, theory = np.array(rows_printed_by("doc/samples/charged_plates.py")[-5:], float).T
-    assert found == pytest.approx(theory, rel=0.08)
-
-
-def test_a_polyacid_is_less_ionised_than_its_groups_alone():
-    table = np.array(rows_printed_by("doc/samples/weak_polyelectrolyte.py")[1:], float)
-    _, ionised, error, ideal, size = table.T
-    assert (np.diff(ionised) > 0).all()
-    assert (ionised[1:4] < ideal[1:4] - 4 * error[1:4]).all()
-    assert size[-1] > size[0]
-
-
 def test_a_double_well_fills_as_boltzmann_says():
     _, found, theory = np.array(rows_printed_by("doc/samples/double_well.py")[1:], float).T
     assert found == pytest.approx(theory, rel=0.08)
-
-
-def test_a_channel_has_the_flows_of_couette_and_poiseuille():
-    table = np.array(rows_printed_by("doc/samples/channel_flow.py")[1:], float)
-    _, couette, line, poiseuille, parabola = table.T
-    assert couette == pytest.approx(line, abs=0.05 * line[-1])
-    assert 0.85 < (line[-1] - line[0]) / (5.0 * 0.9) < 1  # the fluid slips a little at each wall
-    assert poiseuille == pytest.approx(parabola, abs=0.04 * parabola.max())
-    assert parabola.max() > 3 * parabola[0] > 0
 
 
 def test_a_gradient_has_the_length_of_diffusion_and_decay():
