@@ -96,6 +96,9 @@ target_link_libraries(doppio PUBLIC "$<BUILD_INTERFACE:doppio_core;doppio_script
 add_subdirectory(src/script_interface/c)
 if(DOPPIO_WITH_PYTHON)
   add_subdirectory(src/python)
+  # Beside the staged package, where an editor that uses .venv finds them.
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/stubs/doppiomd-stubs"
+       "${PROJECT_BINARY_DIR}/python/doppiomd-stubs" SYMBOLIC)
 endif()
 
 if(DOPPIO_BUILD_TESTS)
