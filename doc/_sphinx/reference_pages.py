@@ -1,14 +1,18 @@
 """Writes a page for each public module, which autodoc fills from the tables and the docstrings."""
 
+import functools
 import inspect
 import re
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 
 import doppiomd
+from doppiomd import _bridge
 from doppiomd._objects import ScriptObject
 from doppiomd._tables import passes_all_on
 
@@ -80,7 +84,9 @@ def docstring_as_markup(
         is_generated = "__signature__" in vars(subject.__init__) or passes_all_on(subject.__init__)
         if is_made_by_scripts(subject) and is_generated:
             text = subject._constructor().docstring(text)
-    text = text.replace(HEADING, "\n")  # what follows is a definition list as it stands
+        if attribute := subject._table.attribute:
+            text += f"\n\nScripts reach it as `system.non_bonded_inter[a, b].{attribute}`."
+    text = re.sub(r"(?m)^(\w+) : ", r"**\1** : ", text.replace(HEADING, "\n"))  # a definition list
     text = text.replace(", >= -2147483648 and <= 2147483647", "")
     text = re.sub(r"(?<=\w)_(?=[ .,])", r"\\_", text)  # or it would be a link
     lines[:] = [*text.splitlines(), ""]
@@ -92,9 +98,36 @@ def hide_constructor(
     return ("", None) if is_script_class(subject) and not is_made_by_scripts(subject) else None
 
 
+@functools.cache
+def arguments_read_back() -> set[int]:
+    """The ids of the read-only attributes that their constructor has described already."""
+    kinds: list[Any] = list(_bridge.python_classes.values())
+    return {
+        id(vars(kind).get(field.name))
+        for kind in filter(is_made_by_scripts, kinds)
+        for field, _, setter in kind._table.parameters
+        if setter is None and field.name in inspect.signature(kind).parameters
+        if f"({field.summary}, read-only)" in (vars(kind).get(field.name).__doc__ or "")
+    }
+
+
+def skip_repeats(_app: Sphinx, _what: str, _name: str, member: object, *_: object) -> bool | None:
+    return id(member) in arguments_read_back() or None
+
+
+def drop_empty_types(_app: Sphinx, tree: nodes.document) -> None:
+    """To Python, whatever comes from a table is an `Any`. Its description has the real type."""
+    for kind in addnodes.desc_annotation, addnodes.desc_returns:
+        for node in list(tree.findall(kind)):
+            if node.astext().strip(":-> ") == "Any":
+                node.parent.remove(node)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("builder-inited", write_pages)
     app.connect("autodoc-process-docstring", docstring_as_markup)
     app.connect("autodoc-process-signature", hide_constructor)
+    app.connect("autodoc-skip-member", skip_repeats)
+    app.connect("doctree-read", drop_empty_types)
     return {"parallel_read_safe": True}
