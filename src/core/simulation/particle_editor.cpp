@@ -5,11 +5,18 @@
 #include "decomposition/domain_grid.hpp"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace doppio {
 namespace {
+
+/// A call for one particle allocates nothing.
+using Indices = boost::container::small_vector<Index, 1>;
+
+std::span<Index const> view_of(Indices const& indices) { return {indices.data(), indices.size()}; }
 
 /// Typed access to ColumnValues.
 template <class T> class Rows {
@@ -46,11 +53,11 @@ void check_range(ColumnInfo const& info, double value) {
 }  // namespace
 
 void check_positions(std::span<double const> coordinates, Box const& box) {
-  // Without a branch, the usual case runs at the speed of memory.
+  // The usual case needs only the length of the whole vector, which costs no branch.
   double const near = limits::boxes_from_origin * std::min({box.edges.x, box.edges.y, box.edges.z});
-  std::size_t plainly_valid = 0;
-  for (double const coordinate : coordinates) plainly_valid += std::abs(coordinate) < near ? 1 : 0;
-  if (plainly_valid == coordinates.size()) return;
+  if (std::transform_reduce(coordinates.begin(), coordinates.end(), coordinates.begin(), 0.0) <
+      near * near / 2)
+    return;
   for (std::size_t row = 0; row < coordinates.size(); row += 3) {
     for (int axis = 0; axis < 3; ++axis) {
       if (box.can_hold(coordinates[row + axis], axis)) continue;
@@ -101,9 +108,9 @@ void check_values(ColumnValues const& values, std::size_t count, Box const& box,
   });
 }
 
-std::vector<Index> indices_of(std::span<ParticleId const> ids, Particles const& particles) {
+Indices indices_of(std::span<ParticleId const> ids, Particles const& particles) {
   IdIndex const& index = particles.index();
-  std::vector<Index> indices(ids.size());
+  Indices indices(ids.size(), boost::container::default_init);
   std::ranges::transform(ids, indices.begin(), [&](ParticleId id) { return index.find(id); });
   return indices;
 }
@@ -165,16 +172,16 @@ void ParticleEditor::add(std::span<ParticleId const> ids, std::span<ColumnValues
   Box const box = *state_.box;
   DomainGrid const grid(box, state_.list_settings->rank_grid, ranks_.rank());
   Rows const rows(column::position, *positions);
-  std::vector<ParticleId> owned;
-  std::vector<Index> indices(ids.size(), not_found);
+  Indices owned;
+  Indices indices(ids.size(), not_found);
   for (std::size_t k = 0; k < ids.size(); ++k) {
     auto const folded = [&](int axis) { return box.fold(rows(k, axis), axis).inside; };
     if (grid.owner({folded(0), folded(1), folded(2)}) != ranks_.rank()) continue;
     indices[k] = static_cast<Index>(state_.particles.size() + owned.size());
     owned.push_back(ids[k]);
   }
-  state_.particles.append(owned);
-  for (ColumnValues const& values : columns) store(values, indices, state_);
+  state_.particles.append(view_of(owned));
+  for (ColumnValues const& values : columns) store(values, view_of(indices), state_);
 }
 
 void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns) {
@@ -182,8 +189,8 @@ void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValu
     directory_.require(ids);
     for (ColumnValues const& values : columns) check_values(values, ids.size(), *state_.box);
   }
-  std::vector<Index> const indices = indices_of(ids, state_.particles);
-  for (ColumnValues const& values : columns) store(values, indices, state_);
+  Indices const indices = indices_of(ids, state_.particles);
+  for (ColumnValues const& values : columns) store(values, view_of(indices), state_);
 }
 
 void ParticleEditor::check(std::span<ParticleId const> ids, Property const& property,
@@ -193,7 +200,7 @@ void ParticleEditor::check(std::span<ParticleId const> ids, Property const& prop
   if (property.carriers.empty()) return;
   Rows const rows(Column<double>{values.column}, values);
   auto const types = state_.particles.read(column::type);
-  std::vector<Index> const indices = indices_of(ids, state_.particles);
+  Indices const indices = indices_of(ids, state_.particles);
   for (std::size_t k = 0; k < ids.size(); ++k) {
     if (indices[k] == not_found || rows(k, 0) == 0) continue;
     if (int const type = types.value_or(indices[k], 0); !property.is_carried_by(type)) {
@@ -205,14 +212,14 @@ void ParticleEditor::check(std::span<ParticleId const> ids, Property const& prop
 
 void ParticleEditor::write(std::span<ParticleId const> ids, Property const& property,
                            ColumnValues const& values) {
-  std::vector<Index> indices = indices_of(ids, state_.particles);
+  Indices indices = indices_of(ids, state_.particles);
   if (!property.carriers.empty()) {
     auto const types = state_.particles.read(column::type);
     for (Index& i : indices) {
       if (i != not_found && !property.is_carried_by(types.value_or(i, 0))) i = not_found;
     }
   }
-  store(values, indices, state_);
+  store(values, view_of(indices), state_);
 }
 
 void ParticleEditor::remove(std::span<ParticleId const> ids) {

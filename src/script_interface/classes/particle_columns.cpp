@@ -63,7 +63,7 @@ std::size_t column_field_index(ColumnId column) {
 
 ColumnArguments::ColumnArguments(ParticleIds const& ids, std::span<Value const> values) {
   auto value = values.begin();
-  for (ColumnId column = 0; column < column_table.size(); ++column) {
+  for (ColumnId column = 0; value != values.end(); ++column) {
     if (!is_writable(column_table[column])) continue;
     if (!value->is_none()) add(column, ids, *value);
     ++value;

@@ -5,6 +5,7 @@
 #include "simulation/particle_editor.hpp"
 #include "simulation/particle_reader.hpp"
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -27,16 +28,18 @@ class ColumnArguments {
   ColumnArguments& operator=(ColumnArguments const&) = delete;
   ~ColumnArguments() = default;
 
-  std::span<ColumnValues const> columns() const { return columns_; }
+  std::span<ColumnValues const> columns() const { return {columns_.data(), columns_.size()}; }
   /// Zero if no type is given.
   int highest_type() const { return highest_type_; }
 
  private:
   void add(ColumnId column, ParticleIds const& ids, Value const& value);
 
-  std::vector<ColumnValues> columns_;
-  std::vector<Array> reals_;
-  std::vector<std::vector<std::int32_t>> integers_;
+  template <class T> using Few = boost::container::small_vector<T, 4>;
+
+  Few<ColumnValues> columns_;
+  Few<Array> reals_;
+  Few<std::vector<std::int32_t>> integers_;
   int highest_type_ = 0;
 };
 

@@ -7,7 +7,9 @@
 #include <array>
 #include <boost/container/small_vector.hpp>
 #include <cmath>
+#include <functional>
 #include <iomanip>
+#include <numeric>
 
 namespace doppio::script {
 namespace {
@@ -55,6 +57,18 @@ bool is_admissible_scalar(Field const& field, Value const& value) {
   return integer == nullptr || field.range.contains(static_cast<double>(*integer));
 }
 
+/// The usual cases, at the speed of memory: any finite reals, and integers from zero on.
+template <class T> bool plainly_holds(Range const& range, std::span<T const> numbers) {
+  if constexpr (std::is_same_v<T, double>) {
+    return range.lowest == Range().lowest && range.highest == Range().highest &&
+           std::isfinite(std::reduce(numbers.begin(), numbers.end()));
+  } else {
+    auto const bits =
+        std::reduce(numbers.begin(), numbers.end(), std::int64_t{0}, std::bit_or<std::int64_t>());
+    return bits >= 0 && range.contains(0) && range.contains(static_cast<double>(bits));
+  }
+}
+
 std::size_t index_of(std::span<Field const> fields, std::string const& name,
                      std::string_view callee) {
   auto const field = std::ranges::find(fields, name, &Field::name);
@@ -69,13 +83,10 @@ std::size_t index_of(std::span<Field const> fields, std::string const& name,
 
 void Range::check(Array const& array, std::string_view name) const {
   array.visit([&](auto numbers) {
-    // Without a branch, the usual case runs at the speed of memory.
-    std::size_t admitted = 0;
-    for (auto const number : numbers) admitted += contains(static_cast<double>(number)) ? 1 : 0;
-    if (admitted == numbers.size()) return;
-
+    if (plainly_holds(*this, numbers)) return;
     auto const bad = std::ranges::find_if_not(
         numbers, [this](auto number) { return contains(static_cast<double>(number)); });
+    if (bad == numbers.end()) return;
     bool const finite = std::isfinite(static_cast<double>(*bad));
     std::string place;
     if (array.shape().size() > 1) {
