@@ -9,6 +9,7 @@ from scipy import stats
 
 from doppiomd import interactions
 from support.model import Model, harmonic
+from support.scenarios import fixed_p3m
 from support.systems import ideal_gas, melt
 
 KT = 1.3
@@ -174,8 +175,12 @@ def test_an_ideal_gas_has_a_gamma_distribution_of_volumes(engine, barostat, pist
     assert stats.kstest(volumes, expected.cdf).pvalue > 1e-3
 
 
-def test_a_melt_meets_the_pressure_that_is_asked_for(engine):
+@pytest.mark.parametrize("is_charged", [False, pytest.param(True, marks=pytest.mark.one_rank)])
+def test_a_melt_meets_the_pressure_that_is_asked_for(engine, is_charged):
     system = melt(kT=KT).build(engine)
+    if is_charged:
+        system.part.all().q = np.resize([2.0, 0, 0, -2.0, 0, 0], len(system.part))
+        system.electrostatics.solver = fixed_p3m()
     system.thermostat.set_npt(kT=KT, gamma0=2.0, gammav=2e-3, seed=3)
     system.integrator.set_isotropic_npt(ext_pressure=4.0, piston=5e-4)
     system.integrator.run(500)

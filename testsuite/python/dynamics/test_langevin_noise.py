@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.brute_force import Sums, assert_within
-from support.philox import philox4x32, uniform_noise
+from support.philox import TORQUE_STREAM, philox4x32, uniform_noise
 from support.systems import ideal_gas, melt
 
 KT, GAMMA = 1.3, np.array([0.5, 2.0, 3.5])
@@ -44,6 +44,16 @@ def test_the_force_on_each_id(engine, seed):
     for _ in range(2):
         system.integrator.run(0, recalc_forces=True)
         assert_within(model.read(system, "f"), expected, engine.precision * abs(expected).max())
+
+
+def test_the_torque_on_each_id(engine):
+    model = ideal_gas(1000, ids=np.random.default_rng(1).choice(10**6, 1000, replace=False))
+    system = model.build(engine)
+    system.part.all().rotation = [True] * 3
+    system.thermostat.set_langevin(kT=KT, gamma=1.0, gamma_rotation=GAMMA, seed=5)
+    system.integrator.run(0)
+    noise = model.read(system, "torque_lab") / np.sqrt(24 * KT * GAMMA / model.time_step)
+    assert_within(noise, uniform_noise(5, 0, model.ids, TORQUE_STREAM), engine.precision)
 
 
 def test_a_thermostatted_melt_follows_the_scheme(engine):

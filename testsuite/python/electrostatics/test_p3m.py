@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doppiomd.electrostatics import P3M
+from doppiomd.electrostatics import DH, P3M
 from support.engines import ENGINES
 from support.ewald import PREFACTOR, ewald, force_error, ions
+from support.scenarios import outcome
 
 
 def p3m(accuracy, **keys):
@@ -142,6 +143,50 @@ def test_the_cutoff_follows_the_box_and_a_new_tuning_meets_the_accuracy(engine):
     assert solver.r_cut == pytest.approx(cutoff / 20)
     system.electrostatics.solver = p3m(1e-4)
     assert force_error(system) < 1e-4
+
+
+def test_box_changes_with_image_counts(engine):
+    system = ions(engine, (10, 10, 10), 200)
+    particles = system.part.all()
+    particles.pos += 10 * np.random.default_rng(1).integers(-3, 4, (200, 3))
+    keys = {"mesh": 24, "cao": 6, "tune": False}
+    solver = system.electrostatics.solver = p3m(0.1, r_cut=3.5, alpha=0.9, **keys)
+    unfolded = particles.pos
+    for edge, skin in (10, 0.4), (8, 0.4), (12, 0.4), (12, 1.0):
+        if edge != system.box_l[0]:
+            system.box_l = [edge] * 3
+        else:
+            system.cell_system.skin = skin
+        fresh = engine.system([edge] * 3, time_step=0.01)
+        fresh.part.add(pos=unfolded % edge, q=particles.q)
+        fresh.electrostatics.solver = p3m(0.1, r_cut=solver.r_cut, alpha=solver.alpha, **keys)
+        for each in system, fresh:
+            each.integrator.run(0)
+        forces = fresh.part.all().f
+        assert particles.f == pytest.approx(forces, abs=engine.precision * abs(forces).max())
+
+
+@pytest.mark.parametrize(
+    ("periodic", "charge", "accuracy", "cause"),
+    [
+        (False, 1, 1e-3, "periodicity"),
+        (True, 0, 1e-3, "no charged"),
+        (True, 1, 1e-20, "cannot reach"),
+    ],
+)
+def test_a_failed_tuning_changes_no_bit_of_the_run(engine, periodic, charge, accuracy, cause):
+    untouched, tried = systems = [ions(engine, (12, 12, 12), 40) for _ in range(2)]
+    for system in systems:
+        system.periodicity = [True, True, periodic]
+        system.part.all().q *= charge
+        system.electrostatics.solver = DH(prefactor=1.0, kappa=1.0, r_cut=3.0)
+        system.thermostat.set_langevin(kT=1, gamma=1, seed=1)
+        system.integrator.run(5)
+    with pytest.raises(RuntimeError, match=cause):
+        tried.electrostatics.solver = p3m(accuracy)
+    for system in systems:
+        system.integrator.run(5)
+    np.testing.assert_equal(outcome(tried), outcome(untouched))
 
 
 def test_tuning_repeats_and_leaves_the_state_alone(engine):

@@ -8,6 +8,7 @@ import pytest
 import doppiomd
 from support.brute_force import assert_agrees, assert_within, velocity_verlet
 from support.model import Model, harmonic, lennard_jones, set_potentials, wca
+from support.processes import WITH_SUPPORT, output, python
 from support.systems import lattice, liquid
 
 LENNARD_JONES = {(0, 0): lennard_jones()}
@@ -55,6 +56,44 @@ def test_a_few_particles_in_a_corner_leave_the_other_ranks_empty(engine, count):
     assert_within(model.read(system, "pos"), velocity_verlet(model, 50).pos, engine.precision)
     model.follow(system)
     assert_agrees(system, model, engine)
+
+
+IN_A_CORNER = """
+import doppiomd, sys
+from support.scenarios import fixed_p3m
+for count in 0, 1, 2:
+    system = doppiomd.System([20, 20, 20], time_step=0.01)
+    system.math_mode = "fp64"
+    system.non_bonded_inter[0, 0].wca.set_params(epsilon=1, sigma=1)
+    for pos, q in [([19, 19, 19], 1), ([18, 18.6, 19], -1)][:count]:
+        system.part.add(pos=pos, q=q)
+    system.electrostatics.solver = fixed_p3m(check_neutrality=False)
+    system.integrator.run(3)
+    system.thermostat.set_npt(kT=1, gamma0=1, gammav=1e-3, seed=1)
+    system.integrator.set_isotropic_npt(ext_pressure=1, piston=1e-3)
+    system.integrator.run(3)
+    with doppiomd.io.writer.h5md.H5md(f"{sys.argv[1]}{count}.h5md") as writer:
+        writer.write()
+    (frame,) = doppiomd.io.frames(f"{sys.argv[1]}{count}.h5md")
+    system.save(sys.argv[1])
+    system = doppiomd.load(sys.argv[1])
+    system.integrator.run(2)
+    totals = system.analysis.energy()["total"], system.analysis.pressure()["total"]
+    print(system.volume(), *totals, *frame.pos.flat, *system.part.all().pos.flat)
+"""
+
+
+@pytest.mark.one_rank
+@pytest.mark.parametrize("mode", ["cpu-simd", pytest.param("gpu-cuda", marks=pytest.mark.gpu)])
+def test_one_corner_of_eight_ranks_with_a_piston_a_mesh_and_files(mode, tmp_path):
+    def numbers(ranks, mode):
+        arguments = "-c", IN_A_CORNER, tmp_path / f"on_{ranks}_"
+        result = python(*arguments, ranks=ranks, DOPPIO_ACCELERATION=mode, **WITH_SUPPORT)
+        return np.array(output(result).split(), dtype=float)
+
+    expected = numbers(1, "none")
+    assert len(expected) == 27
+    assert numbers(8, mode) == pytest.approx(expected, rel=1e-10)
 
 
 def test_a_long_bond_across_ranks_with_no_pair_potential(engine, ranks):

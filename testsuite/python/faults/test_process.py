@@ -2,10 +2,15 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from support.processes import python
+
 pytestmark = pytest.mark.one_rank
+
+ON_GPU = {"DOPPIO_ACCELERATION": "gpu-cuda"}
 
 BROKEN_BOND = """
 import doppiomd
@@ -47,3 +52,63 @@ def test_fifty_launches_end_quietly_and_leave_their_file(tmp_path):
         path = tmp_path / f"{number}.txt"
         result = launch(2 if number % 10 == 0 else 1, LOOSE_ENDS, path)
         assert (result.returncode, result.stderr, path.read_text()) == (0, "", "2.0")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("count", [1, 4])
+def test_an_uncaught_fault_on_the_device(count):
+    result = python("-c", BROKEN_BOND, ranks=count, **ON_GPU)
+    assert (result.returncode, result.stderr.count("is broken")) == (1, 1)
+
+
+@pytest.mark.gpu
+def test_fifty_launches_on_the_device(tmp_path):
+    def outcome(path):
+        result = python("-c", LOOSE_ENDS, path, **ON_GPU)
+        return result.returncode, result.stderr, path.read_text()
+
+    with ThreadPoolExecutor(5) as pool:
+        assert set(pool.map(outcome, (tmp_path / f"{k}.txt" for k in range(50)))) == {
+            (0, "", "2.0")
+        }
+
+
+UNWRITABLE = """
+import sys, doppiomd
+system = doppiomd.System(box_l=[9, 9, 9], time_step=0.01)
+system.part.add(pos=[8, 8, 8])
+try:
+    doppiomd.io.writer.h5md.H5md(sys.argv[1]).write()
+except OSError:
+    system.integrator.run(3)
+    print(system.step)
+system.save(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_an_unwritable_path_can_be_caught_or_gives_one_message(count, tmp_path):
+    result = launch(count, UNWRITABLE, tmp_path / "nowhere" / "run.h5")
+    assert (result.returncode, result.stdout) == (1, "3\n")
+    assert result.stderr.count("No such file") == 1
+
+
+# What importing mpi4py does, without needing it.
+MPI_AFTERWARDS = """
+import doppiomd
+import atexit, ctypes, ctypes.util
+system = doppiomd.System(box_l=[9, 9, 9], time_step=0.01)
+mpi, had_started = ctypes.CDLL(ctypes.util.find_library("mpi"), ctypes.RTLD_GLOBAL), ctypes.c_int()
+mpi.MPI_Initialized(ctypes.byref(had_started))
+if not had_started:
+    mpi.MPI_Init(None, None)
+    atexit.register(mpi.MPI_Finalize)
+system.integrator.run(3)
+print(had_started.value, system.step, doppiomd.System(box_l=[9, 9, 9]).cell_system.n_nodes)
+"""
+
+
+@pytest.mark.parametrize(("count", "expected"), [(1, "0 3 1"), (2, "1 3 2")])
+def test_mpi_may_be_taken_up_after_the_import(count, expected):
+    result = launch(count, MPI_AFTERWARDS)
+    assert (result.returncode, result.stderr, result.stdout.strip()) == (0, "", expected)

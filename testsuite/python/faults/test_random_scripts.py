@@ -49,8 +49,8 @@ def start(engines, folder, rng):
     pos = rng.permutation(sites)[: rng.choice([3, 33, 50])]
     pairs = itertools.combinations_with_replacement(TYPES, 2)
     record = Record(
-        box=rng.uniform(6, 8, 3),
-        pos=pos,
+        box=rng.uniform(6, 8, 3) * rng.choice([1, 1, 1, 3]),
+        pos=pos - 3,
         v=rng.normal(0, 3, pos.shape),
         types=rng.choice(TYPES, len(pos)),
         q=rng.choice([-1.0, 0.0, 1.0], len(pos)),

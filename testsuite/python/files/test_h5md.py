@@ -136,6 +136,25 @@ def test_mdanalysis_reads_it(path, options):
     assert stored(path, "position/value").dtype == (np.float32 if options else np.float64)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
+def test_mdanalysis_follows_ids_with_gaps_and_a_varying_number(engine, path):
+    from MDAnalysis.coordinates.H5MD import H5MDReader
+
+    system = engine.system([12, 12, 12], time_step=0.1)
+    system.part.add(id=[1000, 0, 5], pos=[[1, 2, 3], [7, 8, 9], [11, 1, 6]], v=[9, -7, 5])
+    edits = [list, list, lambda: system.part.add(id=3, pos=[1, 1, 1]), system.part.by_id(0).remove]
+    expected = []
+    with H5md(path) as writer:
+        for edit in edits:
+            edit()
+            system.integrator.run(7)
+            writer.write()
+            expected.append(np.float32(system.part.all().pos_folded))
+    with H5MDReader(str(path), convert_units=False) as reader:
+        for step, folded in zip(reader, expected, strict=True):
+            np.testing.assert_equal(step.positions[: len(folded)], folded)
+
+
 def test_subsets_are_chosen_for_each_frame(path):
     system = melt().build(SCALAR)
     system.part.by_ids([3, 4, 150, 200]).type = [1, 1, 2, 1]

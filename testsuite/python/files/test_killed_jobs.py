@@ -1,5 +1,6 @@
 """Signals, kills and full disks."""
 
+import os
 import signal
 import subprocess
 import time
@@ -65,6 +66,21 @@ def test_kills_at_random_moments(tmp_path, compression):
             time.sleep(rng.uniform(0, 0.03))
             job.send_signal(kill)
             check_whole(tmp_path, int([first, *job.stdout][-1]))
+
+
+@pytest.mark.parametrize(
+    ("ranks", "mode"), [(3, "cpu-simd"), pytest.param(1, "gpu-cuda", marks=pytest.mark.gpu)]
+)
+def test_a_job_on_several_ranks_or_a_gpu_is_killed(tmp_path, ranks, mode):
+    script = "import doppiomd, os; print(os.getpid(), flush=True)" + WRITER
+    for kill, frames in (signal.SIGKILL, 9), (signal.SIGTERM, 3):
+        with processes.started(
+            "-c", script, tmp_path, 0, ranks=ranks, DOPPIO_ACCELERATION=mode
+        ) as job:
+            first_rank, *written = (int(job.stdout.readline()) for _ in range(1 + frames))
+            os.kill(first_rank, kill)
+            assert job.wait(timeout=120) != 0
+            check_whole(tmp_path, written[-1])
 
 
 WRITE_HOOK = """

@@ -20,6 +20,7 @@ from support.electrolyte import (
     titration,
 )
 from support.engines import SCALAR
+from support.scenarios import fixed_p3m
 
 
 class Bookkeeper(ReactionEnsemble):
@@ -169,3 +170,23 @@ def test_a_restart_goes_on_bit_for_bit(engine, tmp_path):
     expected = alternate(system, method)
     assert 0 < expected[1] < 1
     np.testing.assert_equal(alternate(loaded, loaded.extra["method"]), expected)
+
+
+def test_a_titration_that_is_restarted_halfway_equals_an_unbroken_one(engine, tmp_path):
+    def start():
+        system = electrolyte(engine)
+        system.electrostatics.solver = fixed_p3m()
+        system.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=1)
+        system.extra["method"] = titration(system, exclusion_range=1.0)
+        return system
+
+    def go_on(system, last_step):
+        while system.step < last_step:
+            system.extra["method"].reaction(10)
+            system.integrator.run(25)
+        return system
+
+    go_on(start(), 100).save(tmp_path / "state.h5")
+    restarted, unbroken = go_on(doppiomd.load(tmp_path / "state.h5"), 200), go_on(start(), 200)
+    assert unbroken.extra["method"].get_acceptance_rate_reaction(0) > 0
+    np.testing.assert_equal(snapshot(restarted), snapshot(unbroken))

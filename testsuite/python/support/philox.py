@@ -3,7 +3,7 @@
 import numpy as np
 
 WORD = 2**32
-LANGEVIN_STREAM = 1
+LANGEVIN_STREAM, TORQUE_STREAM = 1, 2
 
 
 def philox4x32(counter, key):
@@ -22,8 +22,8 @@ def philox4x32(counter, key):
     return a, b, c, d
 
 
-def uniform_noise(seed, step, ids):
+def uniform_noise(seed, step, ids, stream=LANGEVIN_STREAM):
     """Three variates on (-1/2, 1/2) for each id."""
-    counter = ids, 0, step % WORD, step // WORD | LANGEVIN_STREAM << 24
+    counter = ids, 0, step % WORD, step // WORD | stream << 24
     words = philox4x32(counter, key=(seed % WORD, seed // WORD))
     return (np.column_stack(words[:3]).astype(float) + 0.5) / WORD - 0.5

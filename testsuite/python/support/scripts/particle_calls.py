@@ -1,6 +1,7 @@
 """Calls on particles, bonds and exclusions. Each changes a script's System and its record alike."""
 
 import numpy as np
+import pytest
 
 from support.scripts.record import SPELLINGS, TYPES, as_keywords, write_column
 
@@ -98,8 +99,9 @@ def move_particles(script, rng):
 
 
 def kept_between_walls(record, pos):
+    """Or just behind them: from farther out, the next step might put one on another."""
     for axis in record.walls:
-        pos[:, axis] = pos[:, axis].clip(0.01, record.box[axis] - 0.01)
+        pos[:, axis] = pos[:, axis].clip(-0.05, record.box[axis] + 0.05)
     return pos
 
 
@@ -115,10 +117,9 @@ def shift_all(script, rng):
 def assign(lent, values):
     if isinstance(lent, np.ndarray):
         lent[...] = values
-    else:
-        import cupy
-
-        cupy.from_dlpack(lent)[...] = cupy.asarray(values)
+    elif np.size(values):
+        array = pytest.importorskip("cupy").from_dlpack(lent)
+        array.set(np.ascontiguousarray(np.broadcast_to(values, array.shape), array.dtype))
 
 
 @call

@@ -7,6 +7,7 @@ import doppiomd
 from doppiomd import boundaries, electrostatics, fluxes, interactions
 from support.model import lennard_jones, set_potentials
 from support.scripts.particle_calls import assign
+from support.scripts.run_calls import run_beside_a_copy
 from support.scripts.setting_calls import pick
 
 ABSENT = 10**6
@@ -55,10 +56,19 @@ MISTAKES = [
 ]
 
 
-def pass_an_invalid_argument(script, rng):
-    for _ in range(3 if len(script.record) else 0):
+def make_a_mistake(system, rng):
+    if len(system.part):
         with pytest.raises((ValueError, RuntimeError)):
-            pick(MISTAKES, rng)(script.system)
+            pick(MISTAKES, rng)(system)
+
+
+def pass_invalid_arguments(script, rng):
+    for _ in range(3):
+        make_a_mistake(script.system, rng)
+
+
+def be_refused_without_changing_a_bit(script, rng):
+    run_beside_a_copy(script, rng, lambda system: make_a_mistake(system, rng))
 
 
 def break_a_bond_and_mend_it(script, rng):
@@ -74,4 +84,4 @@ def break_a_bond_and_mend_it(script, rng):
     system.bonded_inter.remove(99)
 
 
-CALLS = [pass_an_invalid_argument, break_a_bond_and_mend_it]
+CALLS = [pass_invalid_arguments, be_refused_without_changing_a_bit, break_a_bond_and_mend_it]

@@ -68,6 +68,17 @@ def run(script, rng):
     follow_verlet(script, steps)
 
 
+@call
+def run_with_capped_forces(script, rng):
+    def episode(system):
+        system.force_cap = 5.0
+        system.integrator.run(3)
+        system.force_cap = 0
+
+    run_beside_a_fresh_system(script, episode)
+    follow(script, script.record.langevin and "langevin_counter", 3)
+
+
 def run_another_scheme(script, counter, set_up):
     steps, langevin = 8, script.record.langevin
 
@@ -133,16 +144,36 @@ def save_and_load(script, rng):
     script.monte_carlo = None
 
 
-@call
-def restart_bit_for_bit(script, rng):
+def run_beside_a_copy(script, rng, harmless):
+    """Goes on with the copy."""
     original, steps = script.system, pick([1, 20], rng)
     save_and_load(script, rng)
+    harmless(original)
     for system in original, script.system:
         system.integrator.run(steps)
     for name in moving_columns(script.record):
         found, expected = (read_column(s.part.all(), name) for s in (script.system, original))
-        assert_within(found, expected, 0, f"{name} after a restart")
+        assert_within(found, expected, 0, f"{name} of a copy")
     follow_verlet(script, steps)
+
+
+@call
+def restart_bit_for_bit(script, rng):
+    run_beside_a_copy(script, rng, lambda _: None)
+
+
+@call
+def read_without_changing_a_bit(script, rng):
+    def lease(system):
+        with system.part.lease("pos", "v", "type"):
+            pass
+
+    def read(system):
+        pick([lease, lambda s: s.analysis.pressure(), lambda s: s.cell_system.get_pairs(2.0)], rng)(
+            system
+        )
+
+    run_beside_a_copy(script, rng, read)
 
 
 class Bookkeeper(ReactionEnsemble):

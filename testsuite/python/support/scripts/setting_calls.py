@@ -1,5 +1,6 @@
 """Calls that change the interactions, the box or how a script's System is computed."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -18,7 +19,7 @@ from support.model import (
 from support.scripts.record import DIAMETER, SPECIES, TYPES, WALL_TYPE, make, set_shear
 from support.scripts.sums import MESH_ERROR, PARTICLE_FORMULA, PLAIN_FORMULA, SPRING_FORMULA
 
-SHORTEST_EDGE, LONGEST_EDGE, LONGEST_RANGE = 5.6, 11.0, 2.5
+SHORTEST_EDGE, LONGEST_EDGE, LONGEST_RANGE = 5.6, 24.0, 2.5
 CALLS = []
 
 
@@ -63,6 +64,17 @@ def add_potentials(script, types, potentials):
 @call
 def set_a_potential(script, rng):
     add_potentials(script, random_types(rng), random_core(rng))
+
+
+@call
+def make_a_giant(script, rng):
+    """One particle whose range is so much longer than the others' that it leaves the cells."""
+    record = script.record
+    script.system.non_bonded_inter.reset()
+    record.pairs.clear()
+    add_potentials(script, (0, 0), wca(sigma=0.7))
+    add_potentials(script, (0, 2), lennard_jones(sigma=0.8, cutoff=LONGEST_RANGE, offset=0.0))
+    script.write(slice(None), types=2 * (rng.permutation(len(record)) == 0))
 
 
 @call
@@ -183,9 +195,13 @@ def set_a_cutoff_solver_or_none(script, rng):
 
 @call
 def set_p3m(script, rng):
+    if script.record.box.max() > 12:  # the mesh would take most of the time
+        return
     drop_the_shear(script)
     make_periodic(script, range(3))
-    script.system.cell_system.set_regular_decomposition()
+    cells = script.system.cell_system
+    cells.set_regular_decomposition()
+    cells.node_grid = sorted(cells.node_grid, reverse=True)
     common = {"prefactor": 0.7, "check_neutrality": False, "verbose": False}
     # The reference cuts the near pairs off as the solver does, so only the mesh must be fine.
     mesh = 2 * np.ceil(script.record.box * 1.5).astype(int)
@@ -239,15 +255,10 @@ def set_the_skin(script, rng):
 @call
 def change_the_cells(script, rng):
     cells = script.system.cell_system
-    choices = [cells.resort, cells.set_regular_decomposition]
-    if not script.record.has_mesh:
-        choices += [
-            cells.set_n_square,
-            lambda: cells.set_hybrid_decomposition(
-                n_square_types=[1], cutoff_regular=LONGEST_RANGE
-            ),
-        ]
-    pick(choices, rng)()
+    hybrid = functools.partial(
+        cells.set_hybrid_decomposition, n_square_types=[1], cutoff_regular=LONGEST_RANGE
+    )
+    pick([cells.resort, cells.set_regular_decomposition, cells.set_n_square, hybrid], rng)()
 
 
 @call
