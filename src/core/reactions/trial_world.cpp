@@ -1,10 +1,29 @@
 #include "reactions/trial_world.hpp"
 
+#include "base/error.hpp"
+#include "electrostatics/checks.hpp"
+#include "electrostatics/tuning.hpp"
 #include "parallel/messages.hpp"
 
 #include <algorithm>
 
 namespace doppio {
+namespace {
+
+/// P3M with `retune` waits for charges, but the trial that brings the first needs their energy.
+Solver ready_for_charges(Solver solver, Box const& box) {
+  if (!solver.is_p3m() || solver.p3m.choice) return solver;
+  constexpr ChargeTotals ion_pair{.count = 2, .absolute = 2, .squares = 2, .smallest = 1};
+  solver.p3m.choice = tune(solver, box, ion_pair, CostModel::host);
+  if (!solver.p3m.choice) {
+    fail(ErrorKind::invalid_state, "P3M cannot reach the accuracy ", solver.p3m.request.accuracy,
+         " even for one pair of ions");
+  }
+  check_choice(solver, box, ErrorKind::invalid_state);
+  return solver;
+}
+
+}  // namespace
 
 TrialWorld::Cast::Cast(TrialWorld& world, Trial const& trial, bool is_after)
     : world_(world), trial_(trial), is_after_(is_after) {
@@ -63,15 +82,16 @@ void TrialWorld::arrange() {
   matrix_ = PairMatrix(*state_.pair_table);
   around_ = &surroundings_.of(state_);
   laws_ = Laws(*state_.dynamics, box(), *state_.clock);
-  coulomb_ = state_.solver->pair(box());
+  Solver const solver = ready_for_charges(*state_.solver, box());
+  coulomb_ = solver.pair(box());
   sort_into_cells(matrix_.longest_range());
   squared_charges_ = squared_charges_at_start_ = state_.charges.squares;
 
-  if (!state_.solver->has_mesh()) {
+  if (!solver.has_mesh()) {
     long_range_.reset();
     return;
   }
-  Ewald const ewald(*state_.solver, box());
+  Ewald const ewald(solver, box());
   if (!long_range_ || long_range_->ewald() != ewald) long_range_.emplace(ewald);
   charges_.clear();
   for (Actor const& actor : actors_) {

@@ -120,6 +120,26 @@ def test_the_changes_add_up_to_that_of_the_whole_energy(engine, model):
     assert method.accepted > 15
 
 
+@pytest.mark.parametrize("has_slab", [False, True])
+def test_the_first_charges_interact_though_p3m_still_waits_to_be_tuned(has_slab):
+    def insertion_energies(solver):
+        system = SCALAR.system([9, 10, 12], time_step=0.01)
+        if has_slab:
+            solver = electrostatics.ELC(
+                actor=solver, gap_size=4.0, maxPWerror=1e-5, delta_mid_top=0.5
+            )
+        system.electrostatics.solver = solver
+        widom = add_exchange(WidomInsertion(kT=1.0, seed=1, system=system), [CATION, ANION])
+        widom.set_wall_constraints_in_z_direction(slab_start_z=1, slab_end_z=7)
+        return [widom.calculate_particle_insertion_potential_energy(0) for _ in range(5)]
+
+    keys = {"prefactor": 2.0, "accuracy": 1e-4, "verbose": False}
+    fixed = electrostatics.P3M(**keys, mesh=[36, 40, 48], cao=7, r_cut=3.0, alpha=1.1, tune=False)
+    waiting = electrostatics.P3M(**keys, retune=True)
+    # An error of the force acts over a few units of length, on each of two charges.
+    assert insertion_energies(waiting) == pytest.approx(insertion_energies(fixed), abs=1e-3)
+
+
 @settings(max_examples=10)
 @given(seed=st.integers(0, 2**31))
 def test_the_forces_after_trials_are_those_of_a_new_system(seed):
