@@ -59,6 +59,7 @@ def start(engines, folder, rng):
         time_step=0.003,
     )
     script = Script(record, setting_calls.pick(engines, rng), engines, folder)
+    setting_calls.change_the_thermostat(script, rng)
     particle_calls.add_bonds(script, rng)
     particle_calls.add_exclusions(script, rng)
     return script
@@ -85,7 +86,6 @@ def test_random_scripts(engines, tmp_path):
         @stateful.rule(calls=st.lists(calls, min_size=1, max_size=4), forces_first=st.booleans())
         def step(self, calls, forces_first):
             for name, seed in calls:
-                hypothesis.event(name)
                 CALLS[name](self.script, np.random.default_rng([SEED, self.seed, seed]))
                 self.script.calm_down()
             self.script.assert_agrees(forces_first)

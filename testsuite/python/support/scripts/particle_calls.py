@@ -1,8 +1,8 @@
 """Calls on particles, bonds and exclusions. Each changes a script's System and its record alike."""
 
 import numpy as np
-import pytest
 
+from support.libraries import opened
 from support.scripts.record import SPELLINGS, TYPES, as_keywords, write_column
 
 CALLS = []
@@ -118,7 +118,7 @@ def assign(lent, values):
     if isinstance(lent, np.ndarray):
         lent[...] = values
     elif np.size(values):
-        array = pytest.importorskip("cupy").from_dlpack(lent)
+        array = opened(lent)
         array.set(np.ascontiguousarray(np.broadcast_to(values, array.shape), array.dtype))
 
 

@@ -48,7 +48,7 @@ class Script:
         """P3M changes its parameters with the box, and when it tunes."""
         if self.record.has_mesh:
             solver = self.system.electrostatics.solver
-            chosen = {"mesh": 8, "cao": 1, "r_cut": 1.0, "alpha": 1.0}
+            chosen = {"mesh": 8, "cao": 1, "r_cut": 2.5, "alpha": 1.3}  # while it waits for charges
             if solver.is_tuned:
                 chosen = {name: getattr(solver, name) for name in chosen}
             self.record.solver[1].update(chosen)

@@ -51,7 +51,7 @@ class ScriptSums(Sums):
         self._credit(["coulomb"], 0.0, np.zeros((3, 3)))
         self._add_formulas(record)
         self._add_walls(record)
-        if record.solver:
+        if record.solver and record.q.any():
             self._add_charges(record, **record.solver[1])
         self.forces += record.ext_force
         self.force_tolerance += precision * abs(record.ext_force).sum(axis=1, keepdims=True)
