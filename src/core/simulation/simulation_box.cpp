@@ -134,9 +134,9 @@ void Simulation::set_box(Box const& box) {
   check_box(box);
   Particles& particles = state_.particles;
   if (state_.box->shear.active) fold_particles();
-  auto const position = particles.write(column::position);
-  auto const image = particles.write(column::image);
   auto const for_each_unfolded = [&](auto visit) {
+    auto const position = particles.read(column::position);
+    auto const image = particles.read(column::image);
     for (int axis = 0; axis < 3; ++axis) {
       for (std::size_t i = 0; i < particles.size(); ++i) {
         visit(i, axis, state_.box->unfold(position(i, axis), image(i, axis), axis));
@@ -150,6 +150,9 @@ void Simulation::set_box(Box const& box) {
            " more than ", limits::boxes_from_origin, " box edges from the origin");
     });
   });
+  // Only now, since write access makes the forces stale.
+  auto const position = particles.write(column::position);
+  auto const image = particles.write(column::image);
   for_each_unfolded([&](std::size_t i, int axis, double coordinate) {
     auto const [inside, turns] = box.fold(coordinate, axis);
     position(i, axis) = inside;

@@ -120,6 +120,7 @@ void Directory::unlink(Bond const& bond) {
 }
 
 void Directory::add_bonds(std::span<Bond const> bonds) {
+  std::size_t const changed_before = changed_.size();
   std::size_t added = 0;
   try {
     for (; added < bonds.size(); ++added) {
@@ -128,6 +129,13 @@ void Directory::add_bonds(std::span<Bond const> bonds) {
     }
   } catch (...) {
     for (Bond const& bond : bonds.first(added)) unlink(bond);
+    // Delivering the same links again would still make the forces and the lists stale.
+    for (ParticleId const id : std::span(changed_).subspan(changed_before)) {
+      Links& links = links_[id];
+      links.changed = false;
+      if (links.bonds.empty() && links.exclusions.empty()) links_.erase(id);
+    }
+    changed_.resize(changed_before);
     throw;
   }
 }

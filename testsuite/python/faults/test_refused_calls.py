@@ -1,0 +1,27 @@
+"""A refused call does not even make the forces stale, which would change the run that follows."""
+
+import numpy as np
+import pytest
+
+from support.scenarios import outcome
+from support.systems import melt
+
+MISTAKES = {
+    "last_of_several_bonds": lambda s: s.part.add_bonds(s.bonded_inter[0], [[0, 2], [999, 2]]),
+    "bond_of_a_slice": lambda s: s.part.by_ids([0, 2]).add_bond((0, 2)),
+    "box_too_small_for_the_images": lambda s: setattr(s, "box_l", [9, 9, 1e-12]),
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_it_changes_no_bit_of_the_run(engine, mistake):
+    model = melt((4, 4, 4), periodic=(True, True, False))
+    untouched, tried = systems = model.build(engine), model.build(engine)
+    for system in systems:
+        system.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=1)
+        system.integrator.run(5)
+    with pytest.raises((ValueError, RuntimeError)):
+        MISTAKES[mistake](tried)
+    for system in systems:
+        system.integrator.run(5)
+    np.testing.assert_equal(outcome(tried), outcome(untouched))
