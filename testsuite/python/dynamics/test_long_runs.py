@@ -67,6 +67,7 @@ def test_the_step_and_the_noise_pass_a_power_of_two(engine, limit, tmp_path):
         system.integrator.run(1)
 
 
+@pytest.mark.one_rank
 @pytest.mark.parametrize(
     ("name", "counter"),
     [
