@@ -206,7 +206,8 @@ def set_p3m(script, rng):
     # The reference cuts the near pairs off as the solver does, so only the mesh must be fine.
     mesh = 2 * np.ceil(script.record.box * 1.5).astype(int)
     fixed = {"accuracy": 1e3, "tune": False, "mesh": mesh, "cao": 6, "r_cut": 2.5, "alpha": 0.6}
-    tuned = {"accuracy": MESH_ERROR / 10, "retune": True}
+    # Tuning is for the force, and the virial of a lone charge has some thirty times its error.
+    tuned = {"accuracy": MESH_ERROR / 100, "retune": True}
     script.system.electrostatics.solver = electrostatics.P3M(**common, **pick([fixed, tuned], rng))
     script.record.solver = "P3M", common | fixed
 

@@ -13,7 +13,7 @@ SPRING_FORMULA = "k / 2 * (r - r_0)**2"
 PLAIN_FORMULA = "A * (cutoff - r)**2"
 PARTICLE_FORMULA = "A * (d1 * d2 + q1 * q2) * (cutoff - r)**2"
 
-# Of P3M's force on one charge, at most: ten times the root mean square that it is tuned for.
+# What the mesh of P3M may add to the force, the energy and the virial of one charge.
 MESH_ERROR = 1e-3
 
 
