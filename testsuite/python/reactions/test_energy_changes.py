@@ -20,6 +20,7 @@ from support.electrolyte import (
     titration,
 )
 from support.engines import SCALAR
+from support.scenarios import fixed_p3m
 
 
 class Bookkeeper(ReactionEnsemble):
@@ -119,6 +120,26 @@ def test_the_changes_add_up_to_that_of_the_whole_energy(engine, model):
     assert method.accepted > 15
 
 
+@pytest.mark.parametrize("has_slab", [False, True])
+def test_the_first_charges_interact_though_p3m_still_waits_to_be_tuned(has_slab):
+    def insertion_energies(solver):
+        system = SCALAR.system([9, 10, 12], time_step=0.01)
+        if has_slab:
+            solver = electrostatics.ELC(
+                actor=solver, gap_size=4.0, maxPWerror=1e-5, delta_mid_top=0.5
+            )
+        system.electrostatics.solver = solver
+        widom = add_exchange(WidomInsertion(kT=1.0, seed=1, system=system), [CATION, ANION])
+        widom.set_wall_constraints_in_z_direction(slab_start_z=1, slab_end_z=7)
+        return [widom.calculate_particle_insertion_potential_energy(0) for _ in range(5)]
+
+    keys = {"prefactor": 2.0, "accuracy": 1e-4, "verbose": False}
+    fixed = electrostatics.P3M(**keys, mesh=[36, 40, 48], cao=7, r_cut=3.0, alpha=1.1, tune=False)
+    waiting = electrostatics.P3M(**keys, retune=True)
+    # An error of the force acts over a few units of length, on each of two charges.
+    assert insertion_energies(waiting) == pytest.approx(insertion_energies(fixed), abs=1e-3)
+
+
 @settings(max_examples=10)
 @given(seed=st.integers(0, 2**31))
 def test_the_forces_after_trials_are_those_of_a_new_system(seed):
@@ -169,3 +190,24 @@ def test_a_restart_goes_on_bit_for_bit(engine, tmp_path):
     expected = alternate(system, method)
     assert 0 < expected[1] < 1
     np.testing.assert_equal(alternate(loaded, loaded.extra["method"]), expected)
+
+
+@pytest.mark.one_rank
+def test_a_titration_that_is_restarted_halfway_equals_an_unbroken_one(engine, tmp_path):
+    def start():
+        system = electrolyte(engine)
+        system.electrostatics.solver = fixed_p3m()
+        system.thermostat.set_langevin(kT=1.0, gamma=1.0, seed=1)
+        system.extra["method"] = titration(system, exclusion_range=1.0)
+        return system
+
+    def go_on(system, last_step):
+        while system.step < last_step:
+            system.extra["method"].reaction(10)
+            system.integrator.run(25)
+        return system
+
+    go_on(start(), 100).save(tmp_path / "state.h5")
+    restarted, unbroken = go_on(doppiomd.load(tmp_path / "state.h5"), 200), go_on(start(), 200)
+    assert unbroken.extra["method"].get_acceptance_rate_reaction(0) > 0
+    np.testing.assert_equal(snapshot(restarted), snapshot(unbroken))
