@@ -71,6 +71,8 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
 
     def _add_with_declared(self, keywords: dict[str, Any], values: dict[str, Any]) -> Any:
+        for name in values:  # before the forces go stale: reading refuses an unknown name
+            self._get_declared(name, [])
         added = self.add(keywords)
         try:
             for name, given in values.items():
