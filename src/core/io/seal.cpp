@@ -13,6 +13,9 @@
 namespace doppio::io {
 namespace {
 
+constexpr char const* opening = "Doppio checkpoint\nbytes ";
+constexpr char const* hash_label = "\nxxh3 ";
+
 std::string seal_of(PosixFile const& file) {
   std::uint64_t const size = file.size();
   XXH3_state_t state;
@@ -23,8 +26,8 @@ std::string seal_of(PosixFile const& file) {
     file.read(offset, part);
     XXH3_64bits_update(&state, part.data(), part.size());
   }
-  std::string text = concat("Doppio checkpoint\nbytes ", size, "\nxxh3 ", std::hex,
-                            std::setfill('0'), std::setw(16), XXH3_64bits_digest(&state), '\n');
+  std::string text = concat(opening, size, hash_label, std::hex, std::setfill('0'), std::setw(16),
+                            XXH3_64bits_digest(&state), '\n');
   text.resize(seal_bytes);
   return text;
 }
@@ -36,10 +39,12 @@ void seal(PosixFile const& file) {
   file.write(0, std::as_bytes(std::span(text)));
 }
 
-bool is_sealed(PosixFile const& file) {
-  std::string text(seal_bytes, ' ');
+Seal examine_seal(PosixFile const& file) {
+  std::string text(std::min<std::uint64_t>(seal_bytes, file.size()), ' ');
   file.read(0, std::as_writable_bytes(std::span(text)));
-  return text == seal_of(file);
+  if (!text.starts_with(opening) || text.find(hash_label) == std::string::npos)
+    return Seal::foreign;
+  return text == seal_of(file) ? Seal::whole : Seal::broken;
 }
 
 }  // namespace doppio::io

@@ -6,12 +6,20 @@
 #include "io/posix_file.hpp"
 
 #include <cstddef>
+#include <cstdint>
 
 namespace doppio::io {
 
 inline constexpr std::size_t seal_bytes = 512;
 
 void seal(PosixFile const& file);
-bool is_sealed(PosixFile const& file);
+
+enum class Seal : std::uint8_t {
+  whole,
+  broken,
+  foreign,  ///< there is none, or one of a kind that this release does not make
+};
+
+Seal examine_seal(PosixFile const& file);
 
 }  // namespace doppio::io

@@ -12,7 +12,6 @@
 
 #include <fcntl.h>
 
-#include <future>
 #include <map>
 #include <unordered_map>
 
@@ -122,26 +121,17 @@ Record read_content(std::filesystem::path const& path) {
 Record read_file(std::filesystem::path const& path) {
   io::PosixFile const file(path, O_RDONLY);
   if (file.size() == 0) fail(ErrorKind::file, "it is empty");
+  // HDF5 never sees what is known to be damaged: it leaks memory on that, and may crash.
+  io::Seal const seal = io::examine_seal(file);
   io::Hdf5Lock const lock;
-  // First, since a later version may be sealed in another way.
-  auto const version = version_of(path);
+  // A later version may be sealed in another way.
+  auto const version = seal == io::Seal::broken ? std::nullopt : version_of(path);
   if (version) check_format_version(*version);
-  // The checksum takes as long as the reading, and nothing is made of that until it holds.
-  auto is_sealed = std::async(std::launch::async, [&] { return version && io::is_sealed(file); });
-  auto const require_seal = [&] {
-    if (is_sealed.get()) return;
+  if (!version || seal != io::Seal::whole) {
     fail(ErrorKind::file,
          "its checksum is wrong: it is truncated or damaged, or was not written by System.save");
-  };
-  Record content;
-  try {
-    if (version) content = read_content(path);
-  } catch (...) {
-    require_seal();
-    throw;
   }
-  require_seal();
-  return content;
+  return read_content(path);
 }
 
 class Builder {

@@ -15,7 +15,7 @@ import pytest
 
 import doppiomd
 from doppiomd import checkpointing
-from support import scenarios
+from support import processes, scenarios
 from support.engines import SCALAR
 from support.everything import facts
 from support.systems import melt
@@ -58,11 +58,36 @@ def test_a_damaged_checkpoint_is_refused_by_name(stored):
     load()
 
 
+@pytest.mark.one_rank
+def test_damage_to_the_structures_of_hdf5_does_not_reach_that_library(tmp_path):
+    """It would complain when the process ends, or crash before."""
+    melt((4, 4, 4)).build(SCALAR).save(tmp_path / "state.h5")
+    whole = (tmp_path / "state.h5").read_bytes()
+    starts = [match.start() for match in re.finditer(b"OHDR|OCHK|BTLF", whole)]
+    for start in starts:
+        damaged = bytearray(whole)
+        damaged[start + 20] ^= 1
+        (tmp_path / f"{start}.damaged").write_bytes(damaged)
+    script = """
+import pathlib, sys, doppiomd
+for path in pathlib.Path(sys.argv[1]).glob("*.damaged"):
+    try:
+        doppiomd.load(path)
+    except doppiomd.FileError as error:
+        print(error)
+"""
+    result = processes.python("-c", script, tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.count("checksum is wrong") == len(starts) > 100
+
+
 def test_a_newer_version_is_refused(tmp_path):
     system = doppiomd.System([1, 1, 1])
     system.save(tmp_path / "state.h5")
     with h5py.File(tmp_path / "state.h5", "r+") as file:
         file.attrs["format_version"] += 1
+    with (tmp_path / "state.h5").open("r+b") as file:
+        file.write(b"Doppio checkpoint\nwith another kind of checksum\n".ljust(512, b"\0"))
     with pytest.raises(doppiomd.FileError, match=r"state\.h5.*format version 2.*newer Doppio"):
         doppiomd.load(tmp_path / "state.h5")
     restore, (kind, version, arguments), _ = system.__reduce__()
