@@ -30,15 +30,18 @@ Method composed(char const* name, char const* help, std::vector<Field> const& fi
 void add_files(ClassBuilder<Checkpoints>& builder) {
   Field const path = typed("path", "Of the file.", ValueKind::text);
   builder
-      .method(composed("save", "Writes a System to a file, which it replaces in one step.",
-                       {typed("system", "The System.", ValueKind::object),
-                        path,
-                        {"extra", "Any value, to be kept with it.", {}, Value()}},
-                       [](Dispatcher& dispatcher, List const& values) {
-                         save(dispatcher, values[1].as<std::string>(),
-                              {values[0].as<ObjectRef>(), values[2]});
-                         return Value();
-                       }))
+      .method(composed(
+          "save", "Writes a System to a file, which it replaces in one step.",
+          {typed("system", "The System.", ValueKind::object),
+           path,
+           {"extra", "Any value, to be kept with it.", {}, Value()}},
+          [](Dispatcher& dispatcher, List const& values) {
+            if (values[0].as<ObjectRef>()->class_info().name != "System") {
+              fail(ErrorKind::wrong_class, "system must be a System, not ", describe(values[0]));
+            }
+            save(dispatcher, values[1].as<std::string>(), {values[0].as<ObjectRef>(), values[2]});
+            return Value();
+          }))
       .method(composed("load", "A list of the System in a file, and of the extra value.", {path},
                        [](Dispatcher& dispatcher, List const& values) {
                          auto [system, extra] = load(dispatcher, values[0].as<std::string>());

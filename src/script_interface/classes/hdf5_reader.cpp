@@ -64,6 +64,8 @@ class Hdf5Reader final : public Object {
       fail(ErrorKind::file, "it has ", count.size(), " dimensions");
     }
     if (row) {
+      if (std::cmp_greater_equal(*row, count[0]))
+        fail(ErrorKind::file, "it has no row ", *row, ", but only ", count[0]);
       start[0] = *row;
       count[0] = 1;
     }

@@ -29,7 +29,7 @@ class LeaseObject final : public SystemPart {
     if (names.empty()) fail(ErrorKind::invalid_argument, "a lease needs the name of a property");
     std::vector<Property> properties;
     for (Value const& given : names) {
-      auto const name = admitted<std::string>(given, "a name");
+      auto const name = admitted<std::string>(given, "each of the names");
       if (std::ranges::count(properties, name, &Property::name) > 0)
         fail(ErrorKind::invalid_value, "'", name, "' is named twice");
       properties.push_back(property_named(system(), name));

@@ -19,6 +19,7 @@ std::vector<Vec3d> starts_in(Value const& given, std::size_t chains, Box const& 
     fail(ErrorKind::invalid_value, "start_positions must have the shape ", to_text({chains, 3}),
          ", not ", to_text(rows.shape()));
   }
+  Range{}.check(rows, "start_positions");
   auto const numbers = rows.elements<double>();
   check_positions(numbers, box);
   std::vector<Vec3d> starts;

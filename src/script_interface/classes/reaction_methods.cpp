@@ -79,7 +79,7 @@ class ReactionMethod final : public Object {
     for (auto const& [type, charge] : core.charges) {
       if (charges.try_emplace(type, charge).first->second == charge) continue;
       fail(ErrorKind::invalid_value, "the type ", type, " has the default charge ", charge,
-           " already");
+           " already, from earlier default_charges");
     }
     check(reaction, charges, checks_neutrality);
     core.charges = std::move(charges);
@@ -198,7 +198,10 @@ class ReactionMethod final : public Object {
   void check(Reaction const& reaction, ByType const& charges, bool checks_neutrality) const {
     auto const& [reactants, taken, products, given, gamma, attempted, accepted] = reaction;
     if (reactants.size() != taken.size() || products.size() != given.size()) {
-      fail(ErrorKind::invalid_value, "each type of a reaction needs one coefficient");
+      fail(ErrorKind::invalid_value,
+           "each type of a reaction needs one coefficient, but there are ", reactants.size(),
+           " reactant_types, ", taken.size(), " reactant_coefficients, ", products.size(),
+           " product_types and ", given.size(), " product_coefficients");
     }
     if (core.pH && (taken != std::vector{1} || given != std::vector{1, 1})) {
       fail(ErrorKind::invalid_value,

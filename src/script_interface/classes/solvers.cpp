@@ -178,7 +178,8 @@ void add_cutoff_methods(Registry& registry) {
                                     ((inner + 2 * outer) * (1 + x) + outer * x * x);
                if (!std::isfinite(field)) {
                  fail(ErrorKind::invalid_value,
-                      "'epsilon1' and 'epsilon2' give no finite reaction field");
+                      "'epsilon1' and 'epsilon2' give no finite reaction field with this 'kappa' "
+                      "and 'r_cut'");
                }
                self.own.given = {CoulombMethod::reaction_field, given.real("prefactor"),
                                  given.real("r_cut"), 0, field};

@@ -116,7 +116,7 @@ Array multiply(Operator& self, Value const& operand) {
   Array const x = to_array(operand, Dtype::real, "x");
   Shape const& shape = x.shape();
   if (shape.empty() || shape.size() > 2 || std::cmp_not_equal(shape[0], self.matrix().size())) {
-    fail(ErrorKind::invalid_value, "the operand must be a vector or a matrix with ",
+    fail(ErrorKind::invalid_value, "the operand x must be a vector or a matrix with ",
          self.matrix().size(), " rows, not of shape ", to_text(shape));
   }
   Array y(Dtype::real, shape);

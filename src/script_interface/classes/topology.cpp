@@ -38,6 +38,10 @@ List const& list_of_length(Value const& value, std::size_t length, std::string_v
   return list;
 }
 
+ParticleIds partners_in(Value const& value, std::string_view name) {
+  return ParticleIds(to_array(value, Dtype::integer, name));
+}
+
 }  // namespace
 
 std::vector<Bond> Topology::bonds_from(Value const& bond, Value const& rows) const {
@@ -75,8 +79,8 @@ void Topology::replace_bonds(Ids ids, Value const& lists) const {
     std::vector<Bond> bonds;
     for (Value const& item : as_list(each[k], "a particle's bonds")) {
       List const& bond = list_of_length(item, 2, "a bond");
-      bonds.push_back(
-          make_bond(*registry_, registry_->id_of(bond[0]), ids[k], ParticleIds(bond[1]).span()));
+      bonds.push_back(make_bond(*registry_, registry_->id_of(bond[0]), ids[k],
+                                partners_in(bond[1], "a bond's list of partners").span()));
     }
     directory_->replace_bonds_held_by(ids[k], bonds);
   }
@@ -86,7 +90,7 @@ void Topology::replace_exclusions(Ids ids, Value const& lists) const {
   List const& each = list_of_length(lists, ids.size(), "exclusions");
   for (ParticleId const id : ids) directory_->replace_exclusions(id, {});
   for (std::size_t k = 0; k < ids.size(); ++k) {
-    ParticleIds const partners(each[k]);
+    ParticleIds const partners = partners_in(each[k], "exclusions");
     for (ParticleId const other : partners.span()) {
       if (!std::ranges::binary_search(directory_->exclusions(ids[k]), other)) {
         directory_->add_exclusion(ids[k], other);

@@ -4,7 +4,10 @@
 #include "parallel/communicator.hpp"
 #include "script_interface/dispatch/callback_hook.hpp"
 
+#include <algorithm>
+#include <cstddef>
 #include <mutex>
+#include <string>
 #include <utility>
 
 namespace doppio::script {
@@ -24,6 +27,18 @@ class SerialDispatcher final : public Dispatcher {
   Communicator communicator_;
 };
 
+/// An object of the wrong class is found when it is decoded, where its name is no longer known.
+[[noreturn]] void rethrow_with_name(Error const& error, Method const& method,
+                                    List const& arguments) {
+  std::string names;
+  for (std::size_t k = 0; k < std::min(arguments.size(), method.arguments.size()); ++k) {
+    if (error.what() == describe(arguments[k]) + " cannot be used here")
+      names += concat(names.empty() ? "" : " or ", method.arguments[k].name);
+  }
+  if (names.empty()) throw error;
+  fail(error.kind(), error.what(), ", as ", names);
+}
+
 }  // namespace
 
 Value Dispatcher::call(Method const& method, Object* self, List positional, Keywords keywords,
@@ -40,8 +55,13 @@ Value Dispatcher::call(Method const& method, Object* self, List positional, Keyw
       script::bind(method.arguments, std::move(positional), std::move(keywords), method.name);
   if (method.compose) return method.compose(*this, self, arguments);
   auto const run = [&] {
-    if (interrupted) return dispatch(method, self, arguments, interrupted);
-    return dispatch(method, self, arguments, [] { return false; });
+    try {
+      if (interrupted) return dispatch(method, self, arguments, interrupted);
+      return dispatch(method, self, arguments, [] { return false; });
+    } catch (Error const& error) {
+      if (error.kind() != ErrorKind::wrong_class) throw;
+      rethrow_with_name(error, method, arguments);
+    }
   };
   if (!method.is_constructor() || !method.owner->construction) return run();
   return method.owner->construction(*this, arguments, [&] { return run().as<ObjectRef>(); });
