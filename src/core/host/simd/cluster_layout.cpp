@@ -14,6 +14,8 @@ namespace {
 constexpr double tallest_cluster = 4;
 constexpr double shortest_period = 16;
 static_assert(2 * ColumnGrid::widest + 3 < shortest_period / 2);
+/// The search needs the square and the cube of the range, which must not underflow.
+constexpr double shortest_range = 1e-90;
 static_assert(limits::interacting_types <= UINT16_MAX);
 
 struct Membership {
@@ -44,6 +46,7 @@ template <class T> T& grow_by_one(AlignedArray<T>& array) {
 
 std::vector<Index> ClusterLayout::sort(Particles const& owned, PairMatrix const& matrix,
                                        double range) {
+  range = std::max(range, shortest_range);
   range_ = range;
   period_ = std::exp2(std::ceil(std::log2(shortest_period * range)));
   auto const members = split_by_class(owned, matrix);
