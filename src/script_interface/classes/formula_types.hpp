@@ -36,7 +36,16 @@ inline Shape const& make_reals(Field const& field, Value& value) {
 template <> struct Member<Samples> {
   static void declare(Field& field) { Codec<std::vector<double>>::declare(field); }
   static Value encode(Samples const& samples) { return array_of(samples, {samples.size}); }
-  static Samples take(Field const& /*field*/, Value& value) { return samples_of(value); }
+  static Samples take(Field const& field, Value& value) {
+    // Beyond this a float cannot name each sample, and would round to one that does not exist.
+    constexpr std::size_t longest = 1U << 24U;
+    Samples const samples = samples_of(value);
+    if (samples.size > longest) {
+      fail(ErrorKind::invalid_value, field.name, " may have at most ", longest, " entries, not ",
+           samples.size);
+    }
+    return samples;
+  }
 };
 
 template <> struct Member<Letters> {
