@@ -1,6 +1,7 @@
 #include "host/pair_forces.hpp"
 
 #include "decomposition/halo.hpp"
+#include "engine/crowding.hpp"
 #include "engine/engine.hpp"
 #include "engine/giants.hpp"
 
@@ -52,11 +53,24 @@ void PairForces::rebuild(DomainGrid const& grid, bool was_edited) {
     particles.keep(loop().spatial_order(particles, near_matrix_, range));
     halo_.connect(particles, half_shell_routes(particles, grid, {range, range, range}), ranks_);
     ranks_.fail_together([&] {
+      auto const cutoff_of = [&](int a, int b) { return near_matrix_.between_types(a, b).range; };
+      bool const is_scalar = dynamic_cast<ScalarPairLoop*>(&loop()) != nullptr;
+      check_crowding({particles, &halo_.particles(),
+                      is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin_, cutoff_of},
+                     state_);
       loop().build(particles, halo_.particles(), near_matrix_, skin_);
       list_excluded_friction();
     });
   }
-  if (has_giants_) giants_.build(particles, *state_.box, matrix_, is_giant_, skin_, ranks_);
+  if (!has_giants_) return;
+  auto const cutoff_of = [&](int type_a, int type_b) {
+    int const a = matrix_.class_of(type_a);
+    int const b = matrix_.class_of(type_b);
+    return is_giant_[a] || is_giant_[b] ? matrix_(a, b).range : 0;
+  };
+  ranks_.fail_together(
+      [&] { check_crowding({particles, nullptr, PlannedList::singly, skin_, cutoff_of}, state_); });
+  giants_.build(particles, *state_.box, matrix_, is_giant_, skin_, ranks_);
 }
 
 void PairForces::list_excluded_friction() {
