@@ -10,6 +10,8 @@ import doppiomd
 from doppiomd import accumulators, electrostatics, interactions, observables, reaction_methods
 from support.memory import at_most_more_memory
 
+pytestmark = pytest.mark.one_rank
+
 PAGE = Path(__file__).parents[3] / "doc" / "limits.md"
 ROW = re.compile(r"^\| (.*) \| [a-z ]*([\d,]+) \|$", re.MULTILINE)
 LIMITS = {what: int(number.replace(",", "")) for what, number in ROW.findall(PAGE.read_text())}
