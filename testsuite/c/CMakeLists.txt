@@ -41,6 +41,18 @@ foreach(ranks 1 2 4)
   endforeach()
 endforeach()
 
+add_executable(test_c_leaks leaks_test.cpp main.cpp)
+target_link_libraries(test_c_leaks PRIVATE doppio::doppio GTest::gtest)
+add_c_test(leaks $<TARGET_FILE:test_c_leaks>)
+
+add_executable(test_c_rank_failure rank_failure_test.cpp)
+target_link_libraries(test_c_rank_failure PRIVATE doppio::doppio GTest::gtest)
+foreach(phase edit first_forces step step_with_new_lists energy checkpoint trajectory)
+  add_c_test(rank_failure.${phase} ${CMAKE_CURRENT_SOURCE_DIR}/check_rank_failure.sh ${phase}
+             ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+             $<TARGET_FILE:test_c_rank_failure>)
+endforeach()
+
 # This is also the sample's run on one rank.
 add_c_test(package ${CMAKE_CURRENT_SOURCE_DIR}/check_package.sh ${CMAKE_COMMAND}
            ${PROJECT_BINARY_DIR} ${sample})

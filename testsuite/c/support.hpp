@@ -110,9 +110,9 @@ struct Dimer {
   doppio_handle bonds = part("BondedInteractions");
   doppio_handle analysis = part("Analysis");
   doppio_handle spring = create("HarmonicBond", {{"k", doppio_real(2)}, {"r_0", doppio_real(1)}});
-  doppio_handle integrator = create(
-      "IntegratorHandle",
-      {{"system", doppio_object(system)}, {"integrator", doppio_object(create("VelocityVerlet"))}});
+  doppio_handle scheme = create("VelocityVerlet");
+  doppio_handle integrator = create("IntegratorHandle", {{"system", doppio_object(system)},
+                                                         {"integrator", doppio_object(scheme)}});
   doppio_value ids{};
 };
 
