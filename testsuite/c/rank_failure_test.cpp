@@ -71,7 +71,8 @@ struct Model {
   static constexpr std::int64_t count = 64;
 
   Model() {
-    std::vector<double> pos, q;
+    std::vector<double> pos;
+    std::vector<double> q;
     std::vector<std::int64_t> ids;
     for (std::int64_t id = 0; id < count; ++id) {
       for (std::int64_t const place : {id % 4, id / 4 % 4, id / 16})
