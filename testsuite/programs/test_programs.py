@@ -102,6 +102,23 @@ def test_each_model_is_timed_beside_its_base():
         assert float(cost) == pytest.approx(rates[base] / float(rate), rel=0.02)
 
 
+def test_cores_shapes_and_sizes_are_timed():
+    small = ["--work", "1e4", "--fewest-steps", "2", "--repeats", "1", "--tiles", "1"]
+    options = [*small, "--sizes", "1", "2", "--workloads", "melt", "--cores", "2"]
+    rows = rows_printed_by("maintainer/benchmarks/scaling.py", *options)
+    one, ranks, threads = (row for row in rows if row[:1] == ["melt"])
+    for row in ranks, threads:
+        assert float(row[4]) == pytest.approx(float(row[3]) / float(one[3]), abs=0.02)
+        assert float(row[5]) > 0 == float(one[5])  # messages
+    assert {"droplet", "dilute", "thousand", "4000", "32000"} <= {row[0] for row in rows if row}
+
+
+def test_the_calls_of_a_script_are_timed():
+    options = ["--particles", "2000", "--seconds", "0.002"]
+    rows = rows_printed_by("maintainer/benchmarks/scripting.py", *options)[1:]
+    assert [row[0] for row in rows] == "run(1) add read write add add read write".split()
+
+
 def test_the_accuracy_report():
     options = ["--workloads", "lj", "--accelerations", "cpu-simd", "--steps", "500"]
     _, double, mixed = rows_printed_by("maintainer/benchmarks/accuracy.py", *options)

@@ -7,8 +7,14 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   add_pytest(python.${folder}.1_rank ${folder} 1 -m "not gpu")
   foreach(ranks 2 3 4)
-    add_pytest(python.${folder}.${ranks}_ranks ${folder} ${ranks} -m "not gpu and not one_rank")
+    add_pytest(python.${folder}.${ranks}_ranks ${folder} ${ranks}
+               -m "not gpu and not one_rank and not threads")
   endforeach()
+endforeach()
+
+# Six threads on a small machine take turns, which is slow.
+foreach(folder faults files)
+  add_pytest(python.${folder}.2_ranks_of_threads ${folder} 2 -m "threads and not one_rank")
 endforeach()
 
 add_pytest(python.gpu.1_rank . 1 -m gpu)

@@ -27,12 +27,13 @@ def pytest_runtest_setup(item):
         pytest.skip("no usable GPU")
 
 
+def marks_of(engine):
+    return [pytest.mark.gpu] if engine.on_gpu else [pytest.mark.threads] if engine.threads else []
+
+
 @pytest.fixture(
     scope="session",
-    params=[
-        pytest.param(engine, id=engine.name, marks=[pytest.mark.gpu] if engine.on_gpu else [])
-        for engine in ENGINES
-    ],
+    params=[pytest.param(engine, id=engine.name, marks=marks_of(engine)) for engine in ENGINES],
 )
 def engine(request):
     """Each engine in each of its precisions."""

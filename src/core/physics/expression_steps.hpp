@@ -55,20 +55,26 @@ struct ExpressionStep {
   bool reads_b() const { return !reads_constant() && operation <= Operation::larger; }
 };
 
+inline constexpr std::size_t most_expression_steps = 4096;
+
+/// Whether each number of a program is an operation, a register or a constant's index.
+inline bool has_known_numbers(Samples const& program) {
+  for (std::size_t k = 0; k < program.size; ++k) {
+    double const last = k % 4 == 0   ? static_cast<double>(Operation::of_second)
+                        : k % 4 == 3 ? most_expression_steps
+                                     : Registers::count - 1;
+    double const number = program.data[k];
+    if (number < 0 || number > last || number != std::floor(number)) return false;
+  }
+  return true;
+}
+
 /// What is wrong with a program, or null.
 inline char const* flaw_of(Samples const& program, Samples const& constants, int variables,
                            int forces, int properties = 0) {
-  constexpr std::size_t most_steps = 4096;
-  if (program.size % 4 != 0 || program.size > 4 * most_steps)
+  if (program.size % 4 != 0 || program.size > 4 * most_expression_steps)
     return "program needs four numbers for each step, and at most 4096 steps";
-  for (std::size_t k = 0; k < program.size; ++k) {
-    double const last = k % 4 == 0   ? static_cast<double>(Operation::of_second)
-                        : k % 4 == 3 ? most_steps
-                                     : Registers::count - 1;
-    double const number = program.data[k];
-    if (number < 0 || number > last || number != std::floor(number))
-      return "program has an unknown operation or register";
-  }
+  if (!has_known_numbers(program)) return "program has an unknown operation or register";
   std::uint64_t const results = ((2ULL << forces) - 1) << Registers::energy;
   std::uint64_t written = (1ULL << variables) - 1;
   auto const holds_value = [&](int k) { return k < Registers::count && (written >> k & 1U) != 0; };

@@ -47,9 +47,9 @@ struct Properties {
 
 /// A copy that needs no columns.
 struct KeptProperties {
-  double values[property_count];
+  double values[property_count]{};
 
-  explicit KeptProperties(Properties const& source = {}) : values{} {
+  explicit KeptProperties(Properties const& source = {}) {
     for (int k = 0; k < property_count; ++k) values[k] = source[k];
   }
   DOPPIO_FORMULA double operator[](int property) const { return values[property]; }

@@ -116,6 +116,7 @@ REQUESTS = {
     "Declared parameters of particles": (parameters, "at most 8", True),
     "Species": (species, "at most 16", True),
     "Types that carry one species": (lambda s, n: s.species.add("A", range(n)), "2000", True),
+    "Threads of a rank": (lambda s, n: setattr(s, "threads", n), "threads", True),
     "Substeps of fluxes": (lambda s, n: setattr(s.fluxes, "substeps", n), "substeps", True),
     "Entries in the table of a potential": (table, "energy may have at most", False),
     "Characters in a formula": (
