@@ -2,10 +2,9 @@
 
 #include "base/error.hpp"
 
-#include <boost/mpi/collectives/all_reduce.hpp>
 #include <boost/mpi/collectives/broadcast.hpp>
 #include <boost/mpi/communicator.hpp>
-#include <boost/mpi/inplace.hpp>
+#include <boost/mpi/datatype.hpp>
 #include <boost/mpi/operations.hpp>
 
 #if __has_include(<mpi-ext.h>)
@@ -60,10 +59,13 @@ class Round {
 };
 
 template <class T, class Operation>
-void reduce(boost::mpi::communicator const* ranks, std::span<T> values, Operation operation) {
+void reduce(boost::mpi::communicator const* ranks, std::span<T> values, Operation /*operation*/) {
   if (ranks == nullptr || values.empty()) return;
-  boost::mpi::all_reduce(*ranks, boost::mpi::inplace(values.data()),
-                         static_cast<int>(values.size()), operation);
+  // Boost's all_reduce in place binds a reference to MPI_IN_PLACE, which is undefined behaviour.
+  BOOST_MPI_CHECK_RESULT(
+      MPI_Allreduce,
+      (MPI_IN_PLACE, values.data(), static_cast<int>(values.size()),
+       boost::mpi::get_mpi_datatype<T>(), boost::mpi::is_mpi_op<Operation, T>::op(), *ranks));
 }
 
 std::vector<int> ranks_below(int count) {
