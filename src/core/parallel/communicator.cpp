@@ -4,10 +4,9 @@
 #include "parallel/team.hpp"
 
 #include <boost/container/small_vector.hpp>
-#include <boost/mpi/collectives/all_reduce.hpp>
 #include <boost/mpi/collectives/broadcast.hpp>
 #include <boost/mpi/communicator.hpp>
-#include <boost/mpi/inplace.hpp>
+#include <boost/mpi/datatype.hpp>
 #include <boost/mpi/operations.hpp>
 
 #if __has_include(<mpi-ext.h>)
@@ -75,8 +74,11 @@ template <class T, class Operation>
 void Communicator::reduce(std::span<T> values, Operation operation) const {
   if (size_ == 1 || values.empty()) return;
   auto const across_processes = [&](T* numbers) {
-    boost::mpi::all_reduce(*ranks_, boost::mpi::inplace(numbers), static_cast<int>(values.size()),
-                           operation);
+    // Boost's all_reduce in place binds a reference to MPI_IN_PLACE, which is undefined behaviour.
+    BOOST_MPI_CHECK_RESULT(
+        MPI_Allreduce,
+        (MPI_IN_PLACE, numbers, static_cast<int>(values.size()), boost::mpi::get_mpi_datatype<T>(),
+         boost::mpi::is_mpi_op<Operation, T>::op(), *ranks_));
   };
   if (team_ == nullptr) {
     across_processes(values.data());
