@@ -127,14 +127,14 @@ template <class Work> auto TeamEngine::on_each(Work work) {
   }
   members_.resize(team_.size());
   structure_at_.reset();
-  std::invoke_result_t<Work, HostEngine&, int> result{};
+  std::optional<std::invoke_result_t<Work, HostEngine&, int>> result;
   std::atomic<int> agreed = 0;  // on an Error, which ranks throw together
   try {
     team_.run([&](int thread) {
       hand_out(thread, anew);
       try {
         auto own = work(members_[thread]->engine, thread);
-        if (thread == 0) result = std::move(own);
+        if (thread == 0) result.emplace(std::move(own));
       } catch (Error const&) {
         ++agreed;
         throw;
@@ -151,7 +151,7 @@ template <class Work> auto TeamEngine::on_each(Work work) {
     throw;
   }
   collect();
-  return result;
+  return *std::move(result);  // NOLINT(bugprone-unchecked-optional-access): thread 0 has set it
 }
 
 std::optional<Fault> TeamEngine::place_sites() {

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
+from collections.abc import Iterator
 from doppiomd._objects import ScriptObject, SystemMember
 FACES: Any
 
@@ -90,6 +91,9 @@ class Boundaries(SystemMember):
         ...
 
     def __setitem__(self, face: str, boundary: Boundary) -> None:
+        ...
+
+    def __iter__(self) -> Iterator[str]:
         ...
 
     def items(self) -> list[tuple[str, Boundary]]:

@@ -197,6 +197,18 @@ context : object
         ...
 
     @property
+    def threads(self) -> int:
+        """Of each rank. None leaves them to the size of the system and the cores at hand."""
+
+    @threads.setter
+    def threads(self, value: SupportsIndex) -> None:
+        ...
+
+    @property
+    def threads_in_use(self) -> int:
+        """Of each rank, in the next run."""
+
+    @property
     def min_global_cut(self) -> float:
         """A lower bound for interaction_range. No result depends on it."""
 
@@ -225,8 +237,16 @@ d_new : float, > 0
 dir : value
     'x', 'y' or 'z' (or 0, 1, 2), or 'xyz' for all three."""
 
+    def timings(self, reset: int | np.bool_=...) -> Any:
+        """Where the time of all runs so far has gone on the first rank, in seconds; and some counts.
+
+Parameters
+----------
+reset : bool
+    Whether to start counting anew afterwards."""
+
     def explain(self) -> Any:
-        """Tells where each part of the step runs, in which precision, why, and what crosses the bus per step."""
+        """Tells where each part of the step runs, in which precision, why, and what crosses the bus per step; and names what makes this set-up slow."""
 
     def setup_type_map(self, type_list: npt.ArrayLike) -> Any:
         """Not needed: number_of_particles can count any type.

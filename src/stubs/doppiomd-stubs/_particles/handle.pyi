@@ -12,7 +12,7 @@ import numpy.typing as npt
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, derived
+from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._tables import MethodTable
 from doppiomd.propagation import Propagation

@@ -12,7 +12,7 @@ import numpy.typing as npt
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
 from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, derived
+from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
 
@@ -43,7 +43,7 @@ class ParticleSlice:
     def update(self, new_properties: Mapping[str, Any]) -> None:
         ...
 
-    def to_dict(self) -> dict[str, list[Any]]:
+    def to_dict(self) -> dict[str, Any]:
         ...
 
     def remove(self) -> None:
