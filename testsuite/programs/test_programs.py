@@ -116,7 +116,7 @@ def test_cores_shapes_and_sizes_are_timed():
 def test_the_calls_of_a_script_are_timed():
     options = ["--particles", "2000", "--seconds", "0.002"]
     rows = rows_printed_by("maintainer/benchmarks/scripting.py", *options)[1:]
-    assert [row[0] for row in rows] == ["run(1)", "add", "read", "write", "add", "add", "read", "write"]
+    assert [row[-1] for row in rows] == ["run(200)", "steps", *["copies"] * 2, *["calls"] * 4]
 
 
 def test_the_accuracy_report():

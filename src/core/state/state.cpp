@@ -6,11 +6,12 @@ namespace doppio {
 namespace {
 
 std::vector<ColumnId> const& structural_columns() {
-  static std::vector<ColumnId> const columns = [] {
-    std::vector<ColumnId> found;
+  // Never destroyed: a thread may still be in a run when the process exits.
+  static std::vector<ColumnId> const& columns = *[] {
+    auto* const found = new std::vector<ColumnId>;
     for (ColumnId id = 0; id < column_table.size(); ++id) {
       bool const copied = column_table[id].in_halo && id != column::position.id;
-      if (copied || column_table[id].access == Access::internal) found.push_back(id);
+      if (copied || column_table[id].access == Access::internal) found->push_back(id);
     }
     return found;
   }();

@@ -94,7 +94,7 @@ class Operator(ScriptObject, table="Operator", private=["multiply", "multiply_on
     matmat, rmatmat = matvec, rmatvec
 
     def __repr__(self) -> str:
-        return f"<{self.format} Operator of shape {self.shape} with {self.nnz} entries>"
+        return f"Operator(shape={self.shape}, nnz={self.nnz}, format={self.format!r})"
 
     def _times_device_array(self, operand: object, device: int) -> _dlpack.Tensor:
         if device != (own := self.device):
