@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/quaternion.hpp"
 #include "decomposition/domain_grid.hpp"
+#include "simulation/named_particles.hpp"
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
@@ -13,10 +14,15 @@
 namespace doppio {
 namespace {
 
-/// A call for one particle allocates nothing.
-using Indices = boost::container::small_vector<Index, 1>;
+/// A row of the given values, and the particle of this rank that gets it.
+struct Target {
+  Index row;
+  Index particle;
+};
 
-std::span<Index const> view_of(Indices const& indices) { return {indices.data(), indices.size()}; }
+/// A call for one particle allocates nothing.
+template <class T> using SmallList = boost::container::small_vector<T, 1>;
+using Targets = SmallList<Target>;
 
 /// Typed access to ColumnValues.
 template <class T> class Rows {
@@ -108,33 +114,32 @@ void check_values(ColumnValues const& values, std::size_t count, Box const& box,
   });
 }
 
-Indices indices_of(std::span<ParticleId const> ids, Particles const& particles) {
-  IdIndex const& index = particles.index();
-  Indices indices(ids.size(), boost::container::default_init);
-  std::ranges::transform(ids, indices.begin(), [&](ParticleId id) { return index.find(id); });
-  return indices;
+Targets targets_of(std::span<ParticleId const> ids, Particles const& particles) {
+  Targets targets(ids.size(), boost::container::default_init);
+  std::size_t count = 0;
+  for_each_named(ids, particles,
+                 [&](std::size_t k, Index i) { targets[count++] = {static_cast<Index>(k), i}; });
+  targets.resize(count);
+  return targets;
 }
 
-/// Row k of `values` goes to the particle at `indices[k]`, if it is on this rank.
-void store_positions(ColumnValues const& values, std::span<Index const> indices, State& state) {
+void store_positions(ColumnValues const& values, Targets const& targets, State& state) {
   Rows const rows(column::position, values);
   auto const position = state.particles.write(column::position);
   auto const image = state.particles.write(column::image);
   Box const box = *state.box;
-  // One axis at a time keeps the scattered writes within the cache.
-  for (int axis = 0; axis < 3; ++axis) {
-    for (std::size_t k = 0; k < indices.size(); ++k) {
-      if (indices[k] == not_found) continue;
+  for (auto const [k, i] : targets) {
+    for (int axis = 0; axis < 3; ++axis) {
       auto const [inside, turns] = box.fold(rows(k, axis), axis);
-      position(indices[k], axis) = inside;
-      image(indices[k], axis) = static_cast<std::int32_t>(turns);
+      position(i, axis) = inside;
+      image(i, axis) = static_cast<std::int32_t>(turns);
     }
   }
 }
 
-void store(ColumnValues const& values, std::span<Index const> indices, State& state) {
+void store(ColumnValues const& values, Targets const& targets, State& state) {
   if (values.column == column::position.id) {
-    store_positions(values, indices, state);
+    store_positions(values, targets, state);
     return;
   }
   visit_column(values.column, [&]<class T>(Column<T> column) {
@@ -150,11 +155,8 @@ void store(ColumnValues const& values, std::span<Index const> indices, State& st
       return;
     }
     auto const stored = state.particles.write(column);
-    for (std::size_t k = 0; k < indices.size(); ++k) {
-      if (indices[k] == not_found) continue;
-      for (int axis = 0; axis < column.info().width; ++axis) {
-        stored(indices[k], axis) = rows(k, axis);
-      }
+    for (auto const [k, i] : targets) {
+      for (int axis = 0; axis < column.info().width; ++axis) stored(i, axis) = rows(k, axis);
     }
   });
 }
@@ -172,16 +174,18 @@ void ParticleEditor::add(std::span<ParticleId const> ids, std::span<ColumnValues
   Box const box = *state_.box;
   DomainGrid const grid(box, state_.list_settings->rank_grid, ranks_.rank());
   Rows const rows(column::position, *positions);
-  Indices owned;
-  Indices indices(ids.size(), not_found);
+  SmallList<ParticleId> owned;
+  Targets targets;
+  targets.reserve(ids.size());
   for (std::size_t k = 0; k < ids.size(); ++k) {
     auto const folded = [&](int axis) { return box.fold(rows(k, axis), axis).inside; };
     if (grid.owner({folded(0), folded(1), folded(2)}) != ranks_.rank()) continue;
-    indices[k] = static_cast<Index>(state_.particles.size() + owned.size());
+    targets.push_back(
+        {static_cast<Index>(k), static_cast<Index>(state_.particles.size() + owned.size())});
     owned.push_back(ids[k]);
   }
-  state_.particles.append(view_of(owned));
-  for (ColumnValues const& values : columns) store(values, view_of(indices), state_);
+  state_.particles.append({owned.data(), owned.size()});
+  for (ColumnValues const& values : columns) store(values, targets, state_);
 }
 
 void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValues const> columns) {
@@ -189,8 +193,8 @@ void ParticleEditor::write(std::span<ParticleId const> ids, std::span<ColumnValu
     directory_.require(ids);
     for (ColumnValues const& values : columns) check_values(values, ids.size(), *state_.box);
   }
-  Indices const indices = indices_of(ids, state_.particles);
-  for (ColumnValues const& values : columns) store(values, view_of(indices), state_);
+  Targets const targets = targets_of(ids, state_.particles);
+  for (ColumnValues const& values : columns) store(values, targets, state_);
 }
 
 void ParticleEditor::check(std::span<ParticleId const> ids, Property const& property,
@@ -200,10 +204,10 @@ void ParticleEditor::check(std::span<ParticleId const> ids, Property const& prop
   if (property.carriers.empty()) return;
   Rows const rows(Column<double>{values.column}, values);
   auto const types = state_.particles.read(column::type);
-  Indices const indices = indices_of(ids, state_.particles);
   for (std::size_t k = 0; k < ids.size(); ++k) {
-    if (indices[k] == not_found || rows(k, 0) == 0) continue;
-    if (int const type = types.value_or(indices[k], 0); !property.is_carried_by(type)) {
+    Index const i = state_.particles.find(ids[k]);
+    if (i == not_found || rows(k, 0) == 0) continue;
+    if (int const type = types.value_or(i, 0); !property.is_carried_by(type)) {
       fail(ErrorKind::invalid_value, "particle ", ids[k], " has the type ", type,
            ", which does not carry '", property.name, "'");
     }
@@ -212,14 +216,15 @@ void ParticleEditor::check(std::span<ParticleId const> ids, Property const& prop
 
 void ParticleEditor::write(std::span<ParticleId const> ids, Property const& property,
                            ColumnValues const& values) {
-  Indices indices = indices_of(ids, state_.particles);
+  Targets targets = targets_of(ids, state_.particles);
   if (!property.carriers.empty()) {
     auto const types = state_.particles.read(column::type);
-    for (Index& i : indices) {
-      if (i != not_found && !property.is_carried_by(types.value_or(i, 0))) i = not_found;
-    }
+    auto const lacks_it = [&](Target target) {
+      return !property.is_carried_by(types.value_or(target.particle, 0));
+    };
+    targets.erase(std::ranges::remove_if(targets, lacks_it).begin(), targets.end());
   }
-  store(values, view_of(indices), state_);
+  store(values, targets, state_);
 }
 
 void ParticleEditor::remove(std::span<ParticleId const> ids) {

@@ -1,5 +1,7 @@
 #include "simulation/particle_reader.hpp"
 
+#include "simulation/named_particles.hpp"
+
 #include <algorithm>
 #include <type_traits>
 #include <utility>
@@ -12,13 +14,10 @@ namespace doppio {
 template <class T, class Value>
 void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::span<T> rows,
                              Value value) const {
-  IdIndex const& index = state_.particles.index();
   bool const is_root = ranks_.is_root();
   std::vector<Index> places;
   std::vector<T> own(is_root ? 0 : ids.size() * width);
-  for (std::size_t k = 0; k < ids.size(); ++k) {
-    Index const i = index.find(ids[k]);
-    if (i == not_found) continue;
+  for_each_named(ids, state_.particles, [&](std::size_t k, Index i) {
     if (!is_root) places.push_back(static_cast<Index>(k));
     T* const row = is_root ? &rows[k * width] : &own[(places.size() - 1) * width];
     if constexpr (std::is_invocable_v<Value, Index>) {
@@ -29,7 +28,7 @@ void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::sp
     } else {
       for (int axis = 0; axis < width; ++axis) row[axis] = value(i, axis);
     }
-  }
+  });
   if (ranks_.size() == 1) return;
   Bytes message;
   append_list(message, std::span(places));
