@@ -5,6 +5,7 @@
 
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
+#include <future>
 #include <numeric>
 
 namespace doppio::script {
@@ -177,6 +178,8 @@ void restore_particles(System& system, Record const& state) {
   auto const columns = take<Record>(state, "columns");
   auto const ids = rows_in<std::int64_t>(columns, "id", total, 1);
   id_range.check(take<Array>(columns, "id"), "id");
+  std::future<std::vector<ParticleId>> sorted_ids;
+  if (simulation.ranks().is_root()) sorted_ids = std::async(ascending, ids);
   auto const places = rows_in<double>(columns, "pos", total, 3);
   check_positions(places, *simulation.state().box);
   Lists<Bond> const bonds(state, "bonds", total, bond_width, bond_from);
@@ -191,7 +194,7 @@ void restore_particles(System& system, Record const& state) {
     std::ranges::transform(rows, own.begin(), [&](Index k) { return ids[k]; });
     particles.append(own);
     fill_columns(particles, columns, total, rows);
-    if (simulation.ranks().is_root()) directory.add(ascending(ids));
+    if (sorted_ids.valid()) directory.add(sorted_ids.get());
     if (!bonds.exist() && !exclusions.exist()) return;
 
     if (bonds.exist()) particles.write(column::bond_row);
