@@ -119,6 +119,11 @@ def test_the_calls_of_a_script_are_timed():
     assert [row[-1] for row in rows] == ["run(200)", "steps", *["copies"] * 2, *["calls"] * 4]
 
 
+def test_the_table_of_peers_is_drawn(tmp_path):
+    rows_printed_by("maintainer/benchmarks/plot.py", str(tmp_path / "peers.png"))
+    assert (tmp_path / "peers.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_accuracy_report():
     options = ["--workloads", "lj", "--accelerations", "cpu-simd", "--steps", "500"]
     _, double, mixed = rows_printed_by("maintainer/benchmarks/accuracy.py", *options)
