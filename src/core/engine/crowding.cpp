@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace doppio {
@@ -13,12 +13,13 @@ namespace {
 
 // A list is refused if it passes both.
 constexpr double most_neighbours = 10'000;  // of a particle, on average
-constexpr double most_bytes = 0x1p31;
+constexpr double most_bytes = 0x1p31;       // on all ranks together
 
 struct Point {
   Vec3d position;
   ParticleId id;
   int type;
+  bool is_owned;
 };
 
 /// Some of the `total` first of the owned particles and the ghosts. An irrational `stride` falls in
@@ -34,48 +35,60 @@ std::vector<Point> sample(PlannedList const& list, std::size_t total, double str
     Particles const& particles = is_owned ? list.owned : *list.halo;
     if (!is_owned) i -= list.owned.size();
     point = {particles.read(column::position).vector(i), particles.read(column::id)(i),
-             particles.read(column::type).value_or(i, 0)};
+             particles.read(column::type).value_or(i, 0), is_owned};
   }
   return points;
 }
 
-}  // namespace
+struct Estimate {
+  double neighbours = 0;
+  double bytes = 0;
+  Point first{}, second{};  // a pair in range
+};
 
-void check_crowding(PlannedList const& list, State const& state) {
+Estimate estimate(PlannedList const& list, Box const& box) {
   std::size_t const total = list.owned.size() + (list.halo != nullptr ? list.halo->size() : 0);
-  double const bytes_per_neighbour =
-      0.5 * static_cast<double>(list.owned.size()) * list.bytes_per_pair;
-  auto const is_too_many = [&](double neighbours) {
-    return neighbours > most_neighbours && neighbours * bytes_per_neighbour > most_bytes;
-  };
-  if (!is_too_many(static_cast<double>(total))) return;
+  Estimate found;
+  if (list.owned.size() == 0 || static_cast<double>(total) <= most_neighbours) return found;
 
   auto const centres = sample(list, list.owned.size(), 0.6180339887498949);
   auto const partners = sample(list, total, 0.4142135623730950);
-  std::int64_t hits = 0;
-  Point const* first = nullptr;
-  Point const* second = nullptr;
+  double const weight =
+      static_cast<double>(total) / static_cast<double>(centres.size() * partners.size());
+  double const hit_bytes = weight * static_cast<double>(list.owned.size()) * list.bytes_per_pair;
   for (Point const& centre : centres) {
     for (Point const& partner : partners) {
       double const cutoff = list.cutoff(centre.type, partner.type);
       Vec3d separation = centre.position - partner.position;
-      if (list.halo == nullptr) separation = state.box->minimum_image(separation);
+      if (list.halo == nullptr) separation = box.minimum_image(separation);
       double const range = cutoff + list.skin;
       if (cutoff == 0 || norm2(separation) >= range * range || centre.id == partner.id) continue;
-      ++hits;
-      first = &centre;
-      second = &partner;
+      found.neighbours += weight;
+      found.bytes += partner.is_owned ? hit_bytes / 2 : hit_bytes;  // two owned ones meet twice
+      found.first = centre;
+      found.second = partner;
     }
   }
-  double const neighbours = static_cast<double>(total) * static_cast<double>(hits) /
-                            static_cast<double>(centres.size() * partners.size());
-  if (first == nullptr || !is_too_many(neighbours)) return;
-  fail(ErrorKind::simulation, "step ", state.clock->step, ": particles such as ", first->id,
-       " and ", second->id, " have about ", std::llround(neighbours),
-       " neighbours each within the cutoff ", list.cutoff(first->type, second->type),
-       " and the skin ", list.skin, ", whose list would take ",
-       std::llround(neighbours * bytes_per_neighbour / 1e9),
-       " GB; the system may have collapsed, or the cutoff or the skin may be too long");
+  return found;
+}
+
+}  // namespace
+
+void check_crowding(PlannedList const& list, State const& state, Communicator const& ranks) {
+  Estimate const own = estimate(list, *state.box);
+  bool const is_crowded = own.neighbours > most_neighbours;
+  // The cuts between the bricks move into a clump, so all ranks and threads share its list.
+  double bytes = is_crowded ? own.bytes : 0;
+  ranks.sum(std::span(&bytes, 1));
+  if (bytes <= most_bytes) return;
+  ranks.fail_together([&] {
+    if (!is_crowded) return;
+    fail(ErrorKind::simulation, "step ", state.clock->step, ": particles such as ", own.first.id,
+         " and ", own.second.id, " have about ", std::llround(own.neighbours),
+         " neighbours each within the cutoff ", list.cutoff(own.first.type, own.second.type),
+         " and the skin ", list.skin, ", whose list would take ", std::llround(bytes / 1e9),
+         " GB; the system may have collapsed, or the cutoff or the skin may be too long");
+  });
 }
 
 }  // namespace doppio

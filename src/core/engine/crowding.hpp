@@ -1,5 +1,6 @@
 #pragma once
 
+#include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
 #include <functional>
@@ -22,6 +23,7 @@ struct PlannedList {
 
 /// Throws a `simulation` error if the list would be far denser than that of any sound model, and
 /// large enough to threaten the memory. It judges by a sample, so its cost is negligible.
-void check_crowding(PlannedList const& list, State const& state);
+/// Collective.
+void check_crowding(PlannedList const& list, State const& state, Communicator const& ranks);
 
 }  // namespace doppio

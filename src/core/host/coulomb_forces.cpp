@@ -42,14 +42,12 @@ void CoulombForces::rebuild(DomainGrid const& grid, std::optional<double> of_pai
 
   double const range = built_cutoff_ + skin();
   halo_.connect(charges_, half_shell_routes(charges_, grid, {range, range, range}), ranks_);
-  ranks_.fail_together([&] {
-    auto const cutoff_of = [&](int, int) { return built_cutoff_; };
-    bool const is_scalar = dynamic_cast<ScalarChargeLoop*>(loop_.get()) != nullptr;
-    check_crowding({charges_, &halo_.particles(),
-                    is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin(), cutoff_of},
-                   state_);
-    loop_->build(charges_, halo_.particles(), built_cutoff_, skin());
-  });
+  auto const cutoff_of = [&](int, int) { return built_cutoff_; };
+  bool const is_scalar = dynamic_cast<ScalarChargeLoop*>(loop_.get()) != nullptr;
+  check_crowding({charges_, &halo_.particles(),
+                  is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin(), cutoff_of},
+                 state_, ranks_);
+  ranks_.fail_together([&] { loop_->build(charges_, halo_.particles(), built_cutoff_, skin()); });
 }
 
 void CoulombForces::copy_positions() {

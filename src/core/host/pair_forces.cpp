@@ -52,12 +52,12 @@ void PairForces::rebuild(DomainGrid const& grid, bool was_edited) {
     double const range = cutoff + skin_;
     particles.keep(loop().spatial_order(particles, near_matrix_, range));
     halo_.connect(particles, half_shell_routes(particles, grid, {range, range, range}), ranks_);
+    auto const cutoff_of = [&](int a, int b) { return near_matrix_.between_types(a, b).range; };
+    bool const is_scalar = dynamic_cast<ScalarPairLoop*>(&loop()) != nullptr;
+    check_crowding({particles, &halo_.particles(),
+                    is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin_, cutoff_of},
+                   state_, ranks_);
     ranks_.fail_together([&] {
-      auto const cutoff_of = [&](int a, int b) { return near_matrix_.between_types(a, b).range; };
-      bool const is_scalar = dynamic_cast<ScalarPairLoop*>(&loop()) != nullptr;
-      check_crowding({particles, &halo_.particles(),
-                      is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin_, cutoff_of},
-                     state_);
       loop().build(particles, halo_.particles(), near_matrix_, skin_);
       list_excluded_friction();
     });
@@ -68,8 +68,7 @@ void PairForces::rebuild(DomainGrid const& grid, bool was_edited) {
     int const b = matrix_.class_of(type_b);
     return is_giant_[a] || is_giant_[b] ? matrix_(a, b).range : 0;
   };
-  ranks_.fail_together(
-      [&] { check_crowding({particles, nullptr, PlannedList::singly, skin_, cutoff_of}, state_); });
+  check_crowding({particles, nullptr, PlannedList::singly, skin_, cutoff_of}, state_, ranks_);
   giants_.build(particles, *state_.box, matrix_, is_giant_, skin_, ranks_);
 }
 

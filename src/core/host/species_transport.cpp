@@ -48,20 +48,19 @@ void SpeciesTransport::rebuild(DomainGrid const& grid, std::optional<double> of_
   skin_ = of_others ? *of_others : usable_skin(state_, 0.3 * cutoff);
   double const range = cutoff + skin();
   halo_.connect(carriers_, half_shell_routes(carriers_, grid, {range, range, range}), ranks_);
-  ranks_.fail_together([&] {
-    auto const cutoff_of = [&](int a, int b) {
-      double longest = 0;
-      for (Species const& one : species) {
-        for (Flux const& flux : one.fluxes) {
-          if (std::minmax(a, b) == std::minmax(flux.from, flux.to))
-            longest = std::max(longest, flux.cutoff);
-        }
+  auto const cutoff_of = [&](int a, int b) {
+    double longest = 0;
+    for (Species const& one : species) {
+      for (Flux const& flux : one.fluxes) {
+        if (std::minmax(a, b) == std::minmax(flux.from, flux.to))
+          longest = std::max(longest, flux.cutoff);
       }
-      return longest;
-    };
-    check_crowding({carriers_, &halo_.particles(), PlannedList::singly, skin(), cutoff_of}, state_);
-    list_pairs();
-  });
+    }
+    return longest;
+  };
+  check_crowding({carriers_, &halo_.particles(), PlannedList::singly, skin(), cutoff_of}, state_,
+                 ranks_);
+  ranks_.fail_together([&] { list_pairs(); });
 }
 
 void SpeciesTransport::copy_positions() {

@@ -75,10 +75,9 @@ void Communicator::reduce(std::span<T> values, Operation operation) const {
   if (size_ == 1 || values.empty()) return;
   auto const across_processes = [&](T* numbers) {
     // Boost's all_reduce in place binds a reference to MPI_IN_PLACE, which is undefined behaviour.
-    BOOST_MPI_CHECK_RESULT(
-        MPI_Allreduce,
-        (MPI_IN_PLACE, numbers, static_cast<int>(values.size()), boost::mpi::get_mpi_datatype<T>(),
-         boost::mpi::is_mpi_op<Operation, T>::op(), *ranks_));
+    BOOST_MPI_CHECK_RESULT(MPI_Allreduce, (MPI_IN_PLACE, numbers, static_cast<int>(values.size()),
+                                           boost::mpi::get_mpi_datatype<T>(),
+                                           boost::mpi::is_mpi_op<Operation, T>::op(), *ranks_));
   };
   if (team_ == nullptr) {
     across_processes(values.data());

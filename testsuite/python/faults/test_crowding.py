@@ -9,7 +9,7 @@ from support.engines import HOST_ENGINES, SCALAR
 from support.memory import at_most_more_memory
 
 EDGE, COUNT = 64.0, 200_000
-CORNER = [8.0, 8.0, 8.0]  # within one domain
+CORNER = [8.0, 8.0, 8.0]
 MESSAGE = r"step {}: particles such as \d+ and \d+ have about \d+ neighbours.*collapsed.*skin"
 
 
@@ -48,8 +48,9 @@ def test_all_at_one_point(engine, interact):
     assert_refused(system, 0)
 
 
-def test_a_collapse_during_a_run_can_be_mended():
-    system, particles = gas(HOST_ENGINES[1])
+@pytest.mark.parametrize("engine", [HOST_ENGINES[1], HOST_ENGINES[-1]], ids=lambda e: e.name)
+def test_a_collapse_during_a_run_can_be_mended(engine):
+    system, particles = gas(engine)
     with_pairs(system)
     start = particles.pos
     particles.v = (CORNER - start) / system.time_step
