@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decomposition/ghosts.hpp"
+#include "engine/crowding.hpp"
 #include "physics/coulomb.hpp"
 #include "state/particles.hpp"
 
@@ -18,6 +19,7 @@ class ChargeLoop {
 
   virtual ~ChargeLoop() = default;
 
+  virtual double bytes_per_pair() const = 0;
   virtual std::vector<Index> spatial_order(Particles const& owned, double cutoff, double skin) = 0;
   virtual void build(Particles const& owned, Particles const& halo, double cutoff, double skin) = 0;
   virtual double track(Particles const& owned) = 0;

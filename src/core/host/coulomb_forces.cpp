@@ -3,7 +3,6 @@
 #include "decomposition/halo.hpp"
 #include "engine/crowding.hpp"
 #include "engine/engine.hpp"
-#include "host/scalar/charge_loop.hpp"
 #include "host/single_pairs.hpp"
 
 #include <algorithm>
@@ -43,10 +42,8 @@ void CoulombForces::rebuild(DomainGrid const& grid, std::optional<double> of_pai
   double const range = built_cutoff_ + skin();
   halo_.connect(charges_, half_shell_routes(charges_, grid, {range, range, range}), ranks_);
   auto const cutoff_of = [&](int, int) { return built_cutoff_; };
-  bool const is_scalar = dynamic_cast<ScalarChargeLoop*>(loop_.get()) != nullptr;
-  check_crowding({charges_, &halo_.particles(),
-                  is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin(), cutoff_of},
-                 state_, ranks_);
+  check_crowding({charges_, &halo_.particles(), loop_->bytes_per_pair(), skin(), cutoff_of}, state_,
+                 ranks_);
   ranks_.fail_together([&] { loop_->build(charges_, halo_.particles(), built_cutoff_, skin()); });
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/fault.hpp"
 #include "decomposition/ghosts.hpp"
+#include "engine/crowding.hpp"
 #include "engine/measurement.hpp"
 #include "engine/pair_matrix.hpp"
 #include "host/charge_loop.hpp"
@@ -25,6 +26,9 @@ class PairLoop {
 
   /// `density` is that of the whole box. The same input must give the same skin.
   virtual double preferred_skin(double cutoff, double density) const = 0;
+
+  /// As in PlannedList.
+  virtual double bytes_per_pair() const = 0;
 
   /// The order, which does not depend on the present one, to give the particles before `build`.
   virtual std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,

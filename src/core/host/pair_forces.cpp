@@ -53,9 +53,7 @@ void PairForces::rebuild(DomainGrid const& grid, bool was_edited) {
     particles.keep(loop().spatial_order(particles, near_matrix_, range));
     halo_.connect(particles, half_shell_routes(particles, grid, {range, range, range}), ranks_);
     auto const cutoff_of = [&](int a, int b) { return near_matrix_.between_types(a, b).range; };
-    bool const is_scalar = dynamic_cast<ScalarPairLoop*>(&loop()) != nullptr;
-    check_crowding({particles, &halo_.particles(),
-                    is_scalar ? PlannedList::singly : PlannedList::in_tiles, skin_, cutoff_of},
+    check_crowding({particles, &halo_.particles(), loop().bytes_per_pair(), skin_, cutoff_of},
                    state_, ranks_);
     ranks_.fail_together([&] {
       loop().build(particles, halo_.particles(), near_matrix_, skin_);

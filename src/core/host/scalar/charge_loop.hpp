@@ -9,6 +9,7 @@ namespace doppio::host {
 /// A Verlet list of single pairs, and the exact formula.
 class ScalarChargeLoop final : public ChargeLoop {
  public:
+  double bytes_per_pair() const override { return PlannedList::singly; }
   std::vector<Index> spatial_order(Particles const& owned, double cutoff, double skin) override;
   void build(Particles const& owned, Particles const& halo, double cutoff, double skin) override;
   double track(Particles const& owned) override;

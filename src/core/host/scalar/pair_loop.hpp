@@ -11,6 +11,7 @@ namespace doppio::host {
 class ScalarPairLoop final : public PairLoop {
  public:
   double preferred_skin(double cutoff, double density) const override;
+  double bytes_per_pair() const override { return PlannedList::singly; }
   std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,
                                    double range) override;
   void build(Particles const& owned, Particles const& halo, PairMatrix const& matrix,

@@ -120,6 +120,8 @@ template <class Real> class ChargeFactors {
 /// The clusters and the list of the pair loop, for the charges alone.
 template <class Real> class ClusterChargeLoop final : public ChargeLoop {
  public:
+  double bytes_per_pair() const override { return PlannedList::in_tiles; }
+
   std::vector<Index> spatial_order(Particles const& owned, double cutoff, double skin) override {
     return layout_.sort(owned, one_class_, cutoff + skin);
   }

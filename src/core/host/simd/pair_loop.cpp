@@ -52,6 +52,8 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     return cutoff * std::clamp(std::pow(spacings_per_cutoff, -1.75), 0.05, 1.0);
   }
 
+  double bytes_per_pair() const override { return PlannedList::in_tiles; }
+
   std::vector<Index> spatial_order(Particles const& owned, PairMatrix const& matrix,
                                    double range) override {
     return layout_.sort(owned, matrix, range);
