@@ -2,7 +2,6 @@
 
 #include "decomposition/halo.hpp"
 #include "decomposition/migration.hpp"
-#include "host/single_pairs.hpp"
 #include "neighbors/cell_grid.hpp"
 
 #include <algorithm>
@@ -83,7 +82,7 @@ void for_each_near_pair(State const& state, Communicator const& ranks, double di
     visit({a, b, separation, std::ranges::binary_search(owned.exclusions(a.row), b.id())});
   };
   auto const search_cells = [&] {
-    auto const points = host::joined_positions(owned, ghosts.particles());
+    auto const points = joined_positions(owned, ghosts.particles());
     CellGrid const cells(points, distance);
     for (Index const i : rows_by_cell(std::span(points).first(count), distance)) {
       cells.for_each_near(points[i], [&](Index j) {

@@ -129,4 +129,14 @@ void Ghosts::return_sums(Column<double> column, Particles& owned, Communicator c
   scatter_add(own_batches_, width, copies.from(first_own_), originals);
 }
 
+std::vector<Vec3d> joined_positions(Particles const& owned, Particles const& ghosts) {
+  std::vector<Vec3d> joined;
+  joined.reserve(owned.size() + ghosts.size());
+  for (Particles const* part : {&owned, &ghosts}) {
+    auto const position = part->read(column::position);
+    for (std::size_t i = 0; i < part->size(); ++i) joined.push_back(position.vector(i));
+  }
+  return joined;
+}
+
 }  // namespace doppio

@@ -79,4 +79,7 @@ class Ghosts {
   std::size_t first_own_ = 0;
 };
 
+/// The positions of the owned particles, then those of the ghosts.
+std::vector<Vec3d> joined_positions(Particles const& owned, Particles const& ghosts);
+
 }  // namespace doppio

@@ -3,7 +3,7 @@
 #include "decomposition/halo.hpp"
 #include "engine/crowding.hpp"
 #include "engine/engine.hpp"
-#include "host/single_pairs.hpp"
+#include "host/reductions.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decomposition/ghosts.hpp"
+#include "host/reductions.hpp"
 #include "host/single_pairs.hpp"
 #include "parallel/communicator.hpp"
 

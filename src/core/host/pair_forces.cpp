@@ -4,6 +4,7 @@
 #include "engine/crowding.hpp"
 #include "engine/engine.hpp"
 #include "engine/giants.hpp"
+#include "host/reductions.hpp"
 
 #include <algorithm>
 #include <numeric>

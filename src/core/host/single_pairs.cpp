@@ -3,37 +3,8 @@
 #include "engine/body.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace doppio::host {
-
-std::vector<Vec3d> joined_positions(Particles const& owned, Particles const& ghosts) {
-  std::vector<Vec3d> joined;
-  joined.reserve(owned.size() + ghosts.size());
-  for (Particles const* part : {&owned, &ghosts}) {
-    auto const position = part->read(column::position);
-    for (std::size_t i = 0; i < part->size(); ++i) joined.push_back(position.vector(i));
-  }
-  return joined;
-}
-
-Vec3d force_moment(Particles const& particles) {
-  auto const position = particles.read(column::position);
-  auto const force = particles.read(column::force);
-  Vec3d sum;
-  for (std::size_t i = 0; i < particles.size(); ++i)
-    sum += times(position.vector(i), force.vector(i));
-  return sum;
-}
-
-double farthest_move(Particles const& particles, std::vector<Vec3d> const& earlier) {
-  auto const position = particles.read(column::position);
-  double farthest2 = 0;
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    farthest2 = std::max(farthest2, norm2(position.vector(i) - earlier[i]));
-  }
-  return std::sqrt(farthest2);
-}
 
 void SinglePairs::reset(Particles const& owned, Particles const& ghosts, PairMatrix const& matrix) {
   matrix_ = &matrix;

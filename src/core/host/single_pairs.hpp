@@ -11,13 +11,6 @@
 
 namespace doppio::host {
 
-/// The positions of the owned particles, then those of the ghosts.
-std::vector<Vec3d> joined_positions(Particles const& owned, Particles const& ghosts);
-/// The diagonal of the sum of r ⊗ F. Over particles and shifted ghosts it is that of the virial.
-Vec3d force_moment(Particles const& particles);
-/// The farthest that one of the particles is from its entry in `earlier`.
-double farthest_move(Particles const& particles, std::vector<Vec3d> const& earlier);
-
 /// A list of pairs, each evaluated by itself with all that can act between two particles. The first
 /// of a pair is owned. The ghosts are numbered after the owned particles.
 class SinglePairs {
@@ -30,7 +23,6 @@ class SinglePairs {
   /// `matrix` must last for as long as the pairs.
   void reset(Particles const& owned, Particles const& ghosts, PairMatrix const& matrix);
   void clear() { pairs_.clear(); }
-  bool empty() const { return pairs_.empty(); }
 
   int class_of(Index j) const { return classes_[j]; }
   ParticleId id_of(Index j) const { return ids_[j]; }

@@ -1,6 +1,6 @@
 #include "host/scalar/charge_loop.hpp"
 
-#include "host/single_pairs.hpp"
+#include "host/reductions.hpp"
 #include "neighbors/cell_grid.hpp"
 
 #include <numeric>

@@ -1,5 +1,6 @@
 #include "host/scalar/pair_loop.hpp"
 
+#include "host/reductions.hpp"
 #include "neighbors/cell_grid.hpp"
 
 #include <algorithm>
