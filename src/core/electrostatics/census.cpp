@@ -6,6 +6,15 @@
 
 namespace doppio {
 
+std::vector<Index> find_charged(Particles const& particles) {
+  auto const charge = particles.read(column::charge);
+  std::vector<Index> charged;
+  for (Index i = 0; charge && i < std::ssize(particles); ++i) {
+    if (charge(i) != 0) charged.push_back(i);
+  }
+  return charged;
+}
+
 ChargeTotals count_charges(Particles const& particles, Communicator const& ranks) {
   auto const charge = particles.read(column::charge);
   ChargeTotals own{.smallest = HUGE_VAL};

@@ -3,7 +3,12 @@
 #include "parallel/communicator.hpp"
 #include "state/state.hpp"
 
+#include <vector>
+
 namespace doppio {
+
+/// The ascending indices of those that have a charge.
+std::vector<Index> find_charged(Particles const& particles);
 
 /// Collective.
 ChargeTotals count_charges(Particles const& particles, Communicator const& ranks);

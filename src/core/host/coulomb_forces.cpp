@@ -1,6 +1,6 @@
 #include "host/coulomb_forces.hpp"
 
-#include "decomposition/halo.hpp"
+#include "electrostatics/census.hpp"
 #include "engine/crowding.hpp"
 #include "engine/engine.hpp"
 #include "host/reductions.hpp"
@@ -13,89 +13,65 @@ namespace doppio::host {
 void CoulombForces::rebuild(DomainGrid const& grid, std::optional<double> of_pairs) {
   skin_.reset();
   virial_ = {};
-  charges_.keep({});
   if (!state_.has_coulomb_forces()) return;
-  built_in_ = *state_.box;
   built_cutoff_ = pair().cutoff;
   farthest_ = 0;
   skin_ = of_pairs ? *of_pairs : usable_skin(state_, 0.2 * built_cutoff_);
 
-  Particles const& all = state_.particles;
-  auto const charge = all.read(column::charge);
-  auto const id = all.read(column::id);
-  std::vector<ParticleId> ids;
-  originals_.clear();
-  for (Index i = 0; charge && i < std::ssize(all); ++i) {
-    if (charge(i) == 0) continue;
-    originals_.push_back(i);
-    ids.push_back(id(i));
-  }
-  charges_.append(ids);
-  std::ranges::transform(originals_, charges_.write(column::charge).data,
-                         [&](Index i) { return charge(i); });
-  copy_positions();
-  std::vector<Index> order = loop_->spatial_order(charges_, built_cutoff_, skin());
-  charges_.keep(order);
-  for (Index& place : order) place = originals_[place];
-  originals_ = std::move(order);
-
-  double const range = built_cutoff_ + skin();
-  halo_.connect(charges_, half_shell_routes(charges_, grid, {range, range, range}), ranks_);
+  charges_.choose(state_.particles, find_charged(state_.particles));
+  charges_.copy(column::charge, state_.particles);
+  charges_.reorder(loop_->spatial_order(charges_.particles, built_cutoff_, skin()));
+  charges_.connect(grid, built_cutoff_ + skin(), ranks_);
   auto const cutoff_of = [&](int, int) { return built_cutoff_; };
-  check_crowding({charges_, &halo_.particles(), loop_->bytes_per_pair(), skin(), cutoff_of}, state_,
-                 ranks_);
-  ranks_.fail_together([&] { loop_->build(charges_, halo_.particles(), built_cutoff_, skin()); });
-}
-
-void CoulombForces::copy_positions() {
-  auto const from = state_.particles.read(column::position);
-  auto const to = charges_.write(column::position);
-  for (int axis = 0; axis < 3; ++axis) {
-    for (std::size_t k = 0; k < originals_.size(); ++k) to(k, axis) = from(originals_[k], axis);
-  }
+  check_crowding(
+      {charges_.particles, &charges_.halo.particles(), loop_->bytes_per_pair(), skin(), cutoff_of},
+      state_, ranks_);
+  ranks_.fail_together(
+      [&] { loop_->build(charges_.particles, charges_.halo.particles(), built_cutoff_, skin()); });
 }
 
 double CoulombForces::track() {
-  copy_positions();
+  charges_.copy_positions(state_.particles);
   double const growth = std::max(pair().cutoff - built_cutoff_, 0.0);
-  return loop_->track(charges_) + state_.box->image_drift(built_in_) + growth;
+  return loop_->track(charges_.particles) + state_.box->image_drift(charges_.connected_in) + growth;
 }
 
 void CoulombForces::follow(double farthest) {
   if (!any()) return;
   farthest_ = farthest;
-  halo_.move_images(*state_.box);
-  halo_.update(column::position, charges_, ranks_);
+  charges_.update_halo(*state_.box, ranks_);
 }
 
 MeshPoints CoulombForces::points() const {
-  return {charges_.size(), charges_.read(column::position), charges_.read(column::charge).data};
+  return {charges_.particles.size(), charges_.particles.read(column::position),
+          charges_.particles.read(column::charge).data};
 }
 
 template <class Visit> void CoulombForces::for_each_pair(Visit visit) {
-  auto const positions = joined_positions(charges_, halo_.particles());
-  auto const owned = static_cast<Index>(charges_.size());
-  auto const own = charges_.read(column::charge);
-  auto const of_ghosts = halo_.particles().read(column::charge);
-  loop_->for_each_pair(halo_.particles(), farthest_, pair().cutoff, [&](auto first, auto second) {
-    for (std::size_t k = 0; k < first.size(); ++k) {
-      Index const i = first[k];
-      Index const j = second[k];
-      visit(i, j, positions[i] - positions[j],
-            own(i) * (j < owned ? own(j) : of_ghosts(j - owned)));
-    }
-  });
+  auto const positions = joined_positions(charges_.particles, charges_.halo.particles());
+  auto const owned = static_cast<Index>(charges_.particles.size());
+  auto const own = charges_.particles.read(column::charge);
+  auto const of_ghosts = charges_.halo.particles().read(column::charge);
+  loop_->for_each_pair(charges_.halo.particles(), farthest_, pair().cutoff,
+                       [&](auto first, auto second) {
+                         for (std::size_t k = 0; k < first.size(); ++k) {
+                           Index const i = first[k];
+                           Index const j = second[k];
+                           visit(i, j, positions[i] - positions[j],
+                                 own(i) * (j < owned ? own(j) : of_ghosts(j - owned)));
+                         }
+                       });
 }
 
 double CoulombForces::apply_near_images(Ewald const& ewald, bool adds_forces) {
   CoulombPair const near = pair();
-  auto const owned = static_cast<Index>(charges_.size());
+  auto const owned = static_cast<Index>(charges_.particles.size());
   std::vector<double> heights;
-  for (Vec3d const& position : joined_positions(charges_, halo_.particles())) {
+  for (Vec3d const& position : joined_positions(charges_.particles, charges_.halo.particles())) {
     heights.push_back(ewald.height_of(position.z));
   }
-  auto const own_forces = charges_.write(column::force);
-  auto const ghost_forces = halo_.forces();
+  auto const own_forces = charges_.particles.write(column::force);
+  auto const ghost_forces = charges_.halo.forces();
   double energy = 0;
   auto const push = [&](Index on, Index from, Vec3d const& separation, double charges) {
     Push const found = ewald.slab.from_near_images(near, separation, heights[on], heights[from]);
@@ -108,7 +84,7 @@ double CoulombForces::apply_near_images(Ewald const& ewald, bool adds_forces) {
     push(i, j, separation, charges);
     push(j, i, -separation, charges);
   });
-  auto const charge = charges_.read(column::charge);
+  auto const charge = charges_.particles.read(column::charge);
   for (Index i = 0; i < owned; ++i) push(i, i, {}, charge(i) * charge(i));
   return energy;
 }
@@ -116,16 +92,17 @@ double CoulombForces::apply_near_images(Ewald const& ewald, bool adds_forces) {
 CoulombSums CoulombForces::apply_corrections(Ewald const& ewald, bool adds_forces,
                                              FaultLog& faults) {
   MeshPoints const charges = points();
-  auto const forces = adds_forces ? charges_.write(column::force) : ColumnView<double>();
+  auto const forces = adds_forces ? charges_.particles.write(column::force) : ColumnView<double>();
   CoulombSums sums;
   Vec3d moment;
   if (ewald.has_moment()) {
     auto const image = state_.particles.read(column::image);
     for (std::size_t i = 0; i < charges.count; ++i) {
       Vec3d const position = charges.position.vector(i);
-      moment += charges.amount[i] * ewald.share_of_moment(position, image.vector(originals_[i]));
+      moment +=
+          charges.amount[i] * ewald.share_of_moment(position, image.vector(charges_.originals[i]));
       if (ewald.has_slab && !ewald.slab.holds(ewald.box.fold(position.z, 2).inside)) {
-        faults.report({FaultKind::charge_in_gap, charges_.read(column::id)(i)});
+        faults.report({FaultKind::charge_in_gap, charges_.particles.read(column::id)(i)});
       }
     }
     std::array components{moment.x, moment.y, moment.z};
@@ -149,20 +126,23 @@ void CoulombForces::start(bool weighs_virial) {
 }
 
 void CoulombForces::add_forces(FaultLog& faults) {
-  loop_->set_forces(charges_, halo_, farthest_, pair());
-  virial_ = weighs_virial_ ? force_moment(charges_) + force_moment(halo_.particles()) : Vec3d();
+  loop_->set_forces(charges_.particles, charges_.halo, farthest_, pair());
+  virial_ = weighs_virial_
+                ? force_moment(charges_.particles) + force_moment(charges_.halo.particles())
+                : Vec3d();
   if (state_.solver->has_mesh()) {
     Ewald const ewald(*state_.solver, *state_.box);
     if (ewald.has_images()) apply_near_images(ewald, /*adds_forces=*/true);
-    virial_ += mesh_->finish(charges_.write(column::force)).diagonal;
+    virial_ += mesh_->finish(charges_.particles.write(column::force)).diagonal;
     virial_ += apply_corrections(ewald, /*adds_forces=*/true, faults).diagonal;
   }
-  halo_.return_sums(column::force, charges_, ranks_);
+  charges_.halo.return_sums(column::force, charges_.particles, ranks_);
 
-  auto const from = charges_.read(column::force);
+  auto const from = charges_.particles.read(column::force);
   auto const to = state_.particles.write(column::force);
   for (int axis = 0; axis < 3; ++axis) {
-    for (std::size_t k = 0; k < originals_.size(); ++k) to(originals_[k], axis) += from(k, axis);
+    for (std::size_t k = 0; k < charges_.originals.size(); ++k)
+      to(charges_.originals[k], axis) += from(k, axis);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "engine/measurement.hpp"
 #include "host/charge_loop.hpp"
 #include "host/slab_series.hpp"
+#include "host/subset.hpp"
 #include "state/state.hpp"
 
 #include <memory>
@@ -13,9 +14,8 @@
 
 namespace doppio::host {
 
-/// The electrostatics solver on the host. It works on a copy of the charged particles, with a halo
-/// and a list of its own, so that the neutral ones never meet its cutoff. It is used as PairForces
-/// is.
+/// The electrostatics solver on the host. It works on the Subset of the charged particles, with a
+/// list of its own. It is used as PairForces is.
 class CoulombForces {
  public:
   CoulombForces(State& state, Communicator ranks, std::unique_ptr<ChargeLoop> loop,
@@ -44,7 +44,6 @@ class CoulombForces {
  private:
   CoulombPair pair() const { return state_.solver->pair(*state_.box); }
   MeshPoints points() const;
-  void copy_positions();
   /// Calls `visit(i, j, separation, product of the charges)`.
   template <class Visit> void for_each_pair(Visit visit);
 
@@ -58,10 +57,7 @@ class CoulombForces {
   std::unique_ptr<MeshSolver> mesh_;
   SlabSeries series_;
 
-  Particles charges_;
-  std::vector<Index> originals_;
-  Ghosts halo_;
-  Box built_in_;
+  Subset charges_;
   std::optional<double> skin_;
   double built_cutoff_ = 0, farthest_ = 0;
   bool weighs_virial_ = false;

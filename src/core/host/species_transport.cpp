@@ -1,6 +1,5 @@
 #include "host/species_transport.hpp"
 
-#include "decomposition/halo.hpp"
 #include "engine/crowding.hpp"
 #include "engine/engine.hpp"
 #include "host/reductions.hpp"
@@ -19,35 +18,27 @@ constexpr Column<double> returning = column::species(1);
 
 void SpeciesTransport::rebuild(DomainGrid const& grid, std::optional<double> of_others) {
   skin_.reset();
-  carriers_.keep({});
-  originals_.clear();
   std::vector<Species> const& species = state_.transport->species;
   roles_.assign(species.size(), {});
   if (species.empty()) return;
 
   auto const type = state_.particles.read(column::type);
-  auto const id = state_.particles.read(column::id);
-  std::vector<ParticleId> ids;
+  std::vector<Index> chosen;
   for (Index i = 0; i < std::ssize(state_.particles); ++i) {
     auto const role = [&](Species const& one) { return one.rule().carrier(type.value_or(i, 0)); };
     if (std::ranges::count(species, Carrier::none, role) == std::ssize(species)) continue;
-    originals_.push_back(i);
-    ids.push_back(id(i));
+    chosen.push_back(i);
     for (std::size_t slot = 0; slot < species.size(); ++slot)
       roles_[slot].push_back(role(species[slot]));
   }
-  carriers_.append(ids);
+  carriers_.choose(state_.particles, std::move(chosen));
   double const cutoff = state_.transport->longest_range();
   if (cutoff == 0) return;
 
-  std::ranges::transform(originals_, carriers_.write(column::type).data,
-                         [&](Index i) { return type.value_or(i, 0); });
-  copy_positions();
-  carriers_.copy(column::position, built_at_);
-  built_in_ = *state_.box;
+  carriers_.copy(column::type, state_.particles);
+  carriers_.particles.copy(column::position, built_at_);
   skin_ = of_others ? *of_others : usable_skin(state_, 0.3 * cutoff);
-  double const range = cutoff + skin();
-  halo_.connect(carriers_, half_shell_routes(carriers_, grid, {range, range, range}), ranks_);
+  carriers_.connect(grid, cutoff + skin(), ranks_);
   auto const cutoff_of = [&](int a, int b) {
     double longest = 0;
     for (Species const& one : species) {
@@ -58,15 +49,10 @@ void SpeciesTransport::rebuild(DomainGrid const& grid, std::optional<double> of_
     }
     return longest;
   };
-  check_crowding({carriers_, &halo_.particles(), PlannedList::singly, skin(), cutoff_of}, state_,
-                 ranks_);
+  check_crowding(
+      {carriers_.particles, &carriers_.halo.particles(), PlannedList::singly, skin(), cutoff_of},
+      state_, ranks_);
   ranks_.fail_together([&] { list_pairs(); });
-}
-
-void SpeciesTransport::copy_positions() {
-  auto const from = state_.particles.read(column::position);
-  auto const to = carriers_.write(column::position);
-  for (std::size_t k = 0; k < originals_.size(); ++k) to.set(k, from.vector(originals_[k]));
 }
 
 void SpeciesTransport::list_pairs() {
@@ -76,10 +62,10 @@ void SpeciesTransport::list_pairs() {
     pairs_[slot].resize(species[slot].fluxes.size());
     for (auto& list : pairs_[slot]) list.clear();
   }
-  auto const points = joined_positions(carriers_, halo_.particles());
-  auto const owned = static_cast<Index>(carriers_.size());
-  auto const own_types = carriers_.read(column::type);
-  auto const ghost_types = halo_.particles().read(column::type);
+  auto const points = joined_positions(carriers_.particles, carriers_.halo.particles());
+  auto const owned = static_cast<Index>(carriers_.particles.size());
+  auto const own_types = carriers_.particles.read(column::type);
+  auto const ghost_types = carriers_.halo.particles().read(column::type);
   auto const offer = [&](Index i, Index j, double r) {
     std::pair const types(own_types(i), j < owned ? own_types(j) : ghost_types(j - owned));
     for (std::size_t slot = 0; slot < species.size(); ++slot) {
@@ -107,8 +93,9 @@ void SpeciesTransport::list_pairs() {
 }
 
 double SpeciesTransport::track() {
-  copy_positions();
-  return farthest_move(carriers_, built_at_) + state_.box->image_drift(built_in_);
+  carriers_.copy_positions(state_.particles);
+  return farthest_move(carriers_.particles, built_at_) +
+         state_.box->image_drift(carriers_.connected_in);
 }
 
 void SpeciesTransport::weigh_pairs(std::size_t slot, std::vector<Vec3d> const& positions) {
@@ -125,14 +112,15 @@ void SpeciesTransport::weigh_pairs(std::size_t slot, std::vector<Vec3d> const& p
 }
 
 void SpeciesTransport::sum_gains(Species const& species, std::vector<double>& concentrations) {
-  std::size_t const owned = carriers_.size();
+  std::size_t const owned = carriers_.particles.size();
   gains_.assign(owned, 0);
   if (species.fluxes.empty()) return;
-  std::size_t const ghosts = halo_.particles().size();
-  std::copy_n(concentrations.begin(), owned, carriers_.write(outgoing).data);
-  halo_.update(outgoing, carriers_, ranks_);
+  std::size_t const ghosts = carriers_.halo.particles().size();
+  std::copy_n(concentrations.begin(), owned, carriers_.particles.write(outgoing).data);
+  carriers_.halo.update(outgoing, carriers_.particles, ranks_);
   concentrations.resize(owned + ghosts);
-  std::copy_n(halo_.particles().read(outgoing).data, ghosts, concentrations.data() + owned);
+  std::copy_n(carriers_.halo.particles().read(outgoing).data, ghosts,
+              concentrations.data() + owned);
 
   gains_.resize(owned + ghosts);
   for (std::size_t k = 0; k < links_.size(); ++k) {
@@ -143,10 +131,10 @@ void SpeciesTransport::sum_gains(Species const& species, std::vector<double>& co
       gains_[b] += rate;
     }
   }
-  std::copy_n(gains_.data(), owned, carriers_.write(returning).data);
-  std::copy_n(gains_.data() + owned, ghosts, halo_.particles().write(returning).data);
-  halo_.return_sums(returning, carriers_, ranks_);
-  std::copy_n(carriers_.read(returning).data, owned, gains_.data());
+  std::copy_n(gains_.data(), owned, carriers_.particles.write(returning).data);
+  std::copy_n(gains_.data() + owned, ghosts, carriers_.halo.particles().write(returning).data);
+  carriers_.halo.return_sums(returning, carriers_.particles, ranks_);
+  std::copy_n(carriers_.particles.read(returning).data, owned, gains_.data());
 }
 
 bool SpeciesTransport::evolve(std::size_t slot, std::vector<double>& concentrations,
@@ -158,13 +146,13 @@ bool SpeciesTransport::evolve(std::size_t slot, std::vector<double>& concentrati
   bool is_possible = true;
   for (int substep = 0; substep < substeps; ++substep) {
     sum_gains(species, concentrations);
-    for (std::size_t k = 0; k < carriers_.size(); ++k) {
+    for (std::size_t k = 0; k < carriers_.particles.size(); ++k) {
       if (roles_[slot][k] != Carrier::changing) continue;
       concentrations[k] = rule.after(time, concentrations[k], gains_[k]);
       if (SpeciesRule::is_possible(concentrations[k])) continue;
       is_possible = false;
       faults.report({.kind = FaultKind::depleted_species,
-                     .particle = carriers_.read(column::id)(k),
+                     .particle = carriers_.particles.read(column::id)(k),
                      .bond = static_cast<int>(slot)});
     }
   }
@@ -176,27 +164,27 @@ void SpeciesTransport::step(FaultLog& faults) {
   std::vector<Species> const& species = state_.transport->species;
   std::vector<Vec3d> positions;
   if (any()) {
-    copy_positions();
-    halo_.move_images(*state_.box);
-    halo_.update(column::position, carriers_, ranks_);
-    positions = joined_positions(carriers_, halo_.particles());
+    carriers_.copy_positions(state_.particles);
+    carriers_.update_halo(*state_.box, ranks_);
+    positions = joined_positions(carriers_.particles, carriers_.halo.particles());
   }
   auto const store = [&](std::size_t slot, std::vector<double> const& concentrations) {
     auto const stored = particles.write(column::species(slot));
-    for (std::size_t k = 0; k < originals_.size(); ++k) {
-      if (roles_[slot][k] != Carrier::none) stored(originals_[k]) = concentrations[k];
+    for (std::size_t k = 0; k < carriers_.originals.size(); ++k) {
+      if (roles_[slot][k] != Carrier::none) stored(carriers_.originals[k]) = concentrations[k];
     }
   };
 
   auto const crossings = particles.read(column::crossings);
   Faces const& faces = state_.dynamics->faces;
-  std::vector<std::vector<double>> results(species.size(), std::vector<double>(originals_.size()));
+  std::vector<std::vector<double>> results(species.size(),
+                                           std::vector<double>(carriers_.originals.size()));
   bool is_possible = true;
   for (std::size_t slot = 0; slot < species.size(); ++slot) {
     SpeciesRule const rule = species[slot].rule();
     auto const stored = particles.read(column::species(slot));
-    for (std::size_t k = 0; k < originals_.size(); ++k) {
-      Index const i = originals_[k];
+    for (std::size_t k = 0; k < carriers_.originals.size(); ++k) {
+      Index const i = carriers_.originals[k];
       results[slot][k] = rule.start(stored(i), roles_[slot][k],
                                     crossings && faces.reset_after(crossings.vector(i)));
     }

@@ -2,7 +2,7 @@
 
 #include "base/fault.hpp"
 #include "decomposition/domain_grid.hpp"
-#include "decomposition/ghosts.hpp"
+#include "host/subset.hpp"
 #include "state/state.hpp"
 
 #include <optional>
@@ -11,8 +11,7 @@
 
 namespace doppio::host {
 
-/// Fluxes and decay on the host. Like CoulombForces it works on a copy of the particles that it
-/// concerns, with a halo and lists of its own.
+/// Fluxes and decay on the host. It works on the Subset of the carriers, with lists of its own.
 class SpeciesTransport {
  public:
   SpeciesTransport(State& state, Communicator ranks) : state_(state), ranks_(std::move(ranks)) {}
@@ -39,7 +38,6 @@ class SpeciesTransport {
   };
   template <class Item> using ByFlux = std::vector<std::vector<Item>>;
 
-  void copy_positions();
   void list_pairs();
   void weigh_pairs(std::size_t slot, std::vector<Vec3d> const& positions);
   /// Sets `gains_` for the concentrations of the carriers, to which it appends those of the ghosts.
@@ -49,10 +47,7 @@ class SpeciesTransport {
 
   State& state_;
   Communicator ranks_;
-  Particles carriers_;
-  std::vector<Index> originals_;
-  Ghosts halo_;
-  Box built_in_;
+  Subset carriers_;
   std::vector<Vec3d> built_at_;
   std::optional<double> skin_;
 

@@ -1,5 +1,6 @@
 #include "simulation/trial_forces.hpp"
 
+#include "electrostatics/census.hpp"
 #include "host/host_engine.hpp"
 #include "host/simd/simd_loops.hpp"
 
@@ -13,12 +14,8 @@ double difference_of_forces(Solver const& first, Solver const& second, State con
   trial.box = state.box;
   trial.charges = state.charges;
   trial.list_settings.edit() = {.skin = 0.0, .rank_grid = state.list_settings->rank_grid};
-  auto const charge = state.particles.read(column::charge);
-  std::vector<Index> charged;
-  for (Index i = 0; i < std::ssize(state.particles); ++i) {
-    if (charge.value_or(i, 0) != 0) charged.push_back(i);
-  }
-  trial.particles.unpack(state.particles.pack(charged, Particles::Cargo::halo_columns));
+  trial.particles.unpack(
+      state.particles.pack(find_charged(state.particles), Particles::Cargo::halo_columns));
 
   // Without pair potentials the engine does not sort, so the order is the same both times.
   host::HostEngine engine(trial, ranks, host::simd_loops(Precision::fp64));
@@ -26,9 +23,8 @@ double difference_of_forces(Solver const& first, Solver const& second, State con
     solver.p3m.epsilon = 0;  // that term is exact
     trial.solver.edit() = solver;
     engine.evaluate_forces(StepPlan(trial));
-    std::vector<Vec3d> forces(trial.particles.size());
-    auto const force = trial.particles.read(column::force);
-    for (std::size_t i = 0; i < forces.size(); ++i) forces[i] = force.vector(i);
+    std::vector<Vec3d> forces;
+    trial.particles.copy(column::force, forces);
     return forces;
   };
   auto const of_first = forces_of(first);
