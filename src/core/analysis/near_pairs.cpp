@@ -1,5 +1,6 @@
 #include "analysis/near_pairs.hpp"
 
+#include "base/ordering.hpp"
 #include "decomposition/halo.hpp"
 #include "decomposition/migration.hpp"
 #include "neighbors/cell_grid.hpp"
@@ -32,17 +33,6 @@ Particles settled_copy(State const& state, Communicator const& ranks, TypeSet co
 }
 
 namespace {
-
-/// Scattered points are several times faster to search in this order, for the caches.
-std::vector<Index> rows_by_cell(std::span<Vec3d const> points, double width) {
-  std::vector<std::pair<CellGrid::Cell, Index>> order(points.size());
-  for (Index i = 0; i < std::ssize(points); ++i)
-    order[i] = {CellGrid::cell_of(points[i], width), i};
-  std::ranges::sort(order);
-  std::vector<Index> rows(order.size());
-  std::ranges::transform(order, rows.begin(), [](auto const& entry) { return entry.second; });
-  return rows;
-}
 
 /// A half shell, or all particles if that would reach beyond half an edge.
 Ghosts ghosts_within(double distance, Particles const& owned, State const& state,
@@ -84,7 +74,9 @@ void for_each_near_pair(State const& state, Communicator const& ranks, double di
   auto const search_cells = [&] {
     auto const points = joined_positions(owned, ghosts.particles());
     CellGrid const cells(points, distance);
-    for (Index const i : rows_by_cell(std::span(points).first(count), distance)) {
+    // Scattered points are several times faster to search in this order, for the caches.
+    auto const cell_of = [&](Index i) { return CellGrid::cell_of(points[i], distance); };
+    for (Index const i : ordered_by(owned.size(), cell_of)) {
       cells.for_each_near(points[i], [&](Index j) {
         if (j > i)
           consider(here[i], j < count ? here[j] : copies[j - count], points[i] - points[j]);

@@ -1,5 +1,6 @@
 #include "analysis/nearby_points.hpp"
 
+#include "base/ordering.hpp"
 #include "parallel/messages.hpp"
 
 #include <algorithm>
@@ -59,11 +60,10 @@ std::vector<NamedPoint> points_near(std::span<NamedPoint const> centres,
 std::vector<NamedPoint> in_cell_order(std::span<NamedPoint const> points, Box const& box,
                                       double range) {
   CellGeometry const geometry(box, range);
-  std::vector<std::pair<CellGeometry::Key, std::size_t>> order(points.size());
-  for (std::size_t k = 0; k < order.size(); ++k) order[k] = {geometry.key_of(points[k].folded), k};
-  std::ranges::sort(order);
+  auto const order =
+      ordered_by(points.size(), [&](Index k) { return geometry.key_of(points[k].folded); });
   std::vector<NamedPoint> ordered(points.size());
-  for (std::size_t k = 0; k < order.size(); ++k) ordered[k] = points[order[k].second];
+  std::ranges::transform(order, ordered.begin(), [&](Index k) { return points[k]; });
   return ordered;
 }
 

@@ -1,10 +1,10 @@
 #include "host/scalar/pair_loop.hpp"
 
+#include "base/ordering.hpp"
 #include "host/reductions.hpp"
 #include "neighbors/cell_grid.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace doppio::host {
 
@@ -16,14 +16,9 @@ std::vector<Index> ScalarPairLoop::spatial_order(Particles const& owned,
                                                  PairMatrix const& /*matrix*/, double range) {
   auto const position = owned.read(column::position);
   auto const id = owned.read(column::id);
-  std::vector<std::pair<CellGrid::Cell, ParticleId>> keys(owned.size());
-  for (std::size_t i = 0; i < owned.size(); ++i) {
-    keys[i] = {CellGrid::cell_of(position.vector(i), range), id(i)};
-  }
-  std::vector<Index> order(owned.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](Index a, Index b) { return keys[a] < keys[b]; });
-  return order;
+  return ordered_by(owned.size(), [&](Index i) {
+    return std::pair(CellGrid::cell_of(position.vector(i), range), id(i));
+  });
 }
 
 void ScalarPairLoop::build(Particles const& owned, Particles const& halo, PairMatrix const& matrix,
