@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "decomposition/bond_partners.hpp"
 #include "engine/bonded_entry.hpp"
+#include "engine/bonded_rows.hpp"
 #include "engine/engine.hpp"
 #include "engine/pair_matrix.hpp"
 
@@ -147,13 +148,9 @@ void add_bonded(Couplings& found, State const& state, Communicator const& ranks)
   FaultLog faults;
   auto const add = [&](Index holder, Bond const& bond) {
     if (bond.holder != here[holder].id()) return;
-    auto const report = [&](FaultKind kind) {
-      faults.report(
-          {kind, bond.holder, bond.partners[0], bond.id, bond.partners[1], bond.partners[2]});
-    };
     Index const slot = state.bond_table->slot_of(bond);
     if (slot == not_found) {
-      report(FaultKind::undefined_bond);
+      faults.report(fault_of(FaultKind::undefined_bond, bond));
       return;
     }
     Term term{state};
@@ -169,7 +166,7 @@ void add_bonded(Couplings& found, State const& state, Communicator const& ranks)
     if (std::ssize(term.members) <= bond.partner_count()) return;
     bool const holds = std::visit([&](auto const& formula) { return term.add(found, formula); },
                                   state.bond_table->entries()[slot].potential);
-    if (!holds) report(FaultKind::broken_bond);
+    if (!holds) faults.report(fault_of(FaultKind::broken_bond, bond));
   };
   ranks.fail_together([&] { owned.for_each_bond(add); });
   if (auto const fault = lowest_of_all(faults, ranks))

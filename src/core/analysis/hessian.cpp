@@ -14,12 +14,9 @@ namespace doppio {
 namespace {
 
 bool has_rigid_bonds(State const& state) {
-  BondTable const& table = *state.bond_table;
   bool found = false;
   state.particles.for_each_bond([&](Index /*i*/, Bond const& bond) {
-    Index const slot = table.slot_of(bond);
-    if (slot != not_found && std::holds_alternative<RigidBond>(table.entries()[slot].potential))
-      found = true;
+    if (state.bond_table->is<RigidBond>(bond)) found = true;
   });
   return found;
 }

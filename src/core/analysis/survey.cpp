@@ -25,9 +25,7 @@ std::int64_t count_rigid_bonds(State const& state, Communicator const& ranks) {
   if (!state.bond_table->has<RigidBond>()) return 0;
   std::int64_t ends = 0;
   state.particles.for_each_bond([&](Index /*i*/, Bond const& bond) {
-    Index const slot = state.bond_table->slot_of(bond);
-    if (slot == not_found) return;
-    if (std::holds_alternative<RigidBond>(state.bond_table->entries()[slot].potential)) ++ends;
+    if (state.bond_table->is<RigidBond>(bond)) ++ends;
   });
   return ranks.sum(ends) / 2;
 }

@@ -8,15 +8,6 @@
 namespace doppio {
 namespace {
 
-Fault fault_of(FaultKind kind, Bond const& bond) {
-  return {.kind = kind,
-          .particle = bond.holder,
-          .partner = bond.partners[0],
-          .bond = bond.id,
-          .second_partner = bond.partners[1],
-          .third_partner = bond.partners[2]};
-}
-
 auto place_in_row(Bond const& bond) {
   return std::tie(bond.holder, bond.partners[0], bond.id, bond.partners[1], bond.partners[2]);
 }
@@ -72,6 +63,15 @@ void BondedRows::add_entry(Bond const& bond, ParticleId own, BondTable const& ta
     std::swap(missing_first.partners[0], *std::ranges::find(missing_first.partners, missing));
     standing_faults_.report(fault_of(FaultKind::missing_partner, missing_first));
   }
+}
+
+Fault fault_of(FaultKind kind, Bond const& bond) {
+  return {.kind = kind,
+          .particle = bond.holder,
+          .partner = bond.partners[0],
+          .bond = bond.id,
+          .second_partner = bond.partners[1],
+          .third_partner = bond.partners[2]};
 }
 
 Fault fault_of(FaultKind kind, BondedEntry const& entry, Index own, BondTable const& table,

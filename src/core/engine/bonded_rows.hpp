@@ -45,6 +45,8 @@ class BondedRows {
   FaultLog standing_faults_;
 };
 
+Fault fault_of(FaultKind kind, Bond const& bond);
+
 /// The fault of an entry in the row of particle `own`.
 Fault fault_of(FaultKind kind, BondedEntry const& entry, Index own, BondTable const& table,
                BondedRows::IdOf const& id_of);

@@ -137,11 +137,7 @@ double TrialWorld::local_energy(Cast const& cast) const {
 void TrialWorld::refuse_ties(Trial const& trial) const {
   for (auto const& [slot, after, moves] : trial) {
     if (slot == not_found || (after && !moves) || actors_[slot].is_new) continue;
-    auto const is_rigid = [&](Bond const& bond) {
-      Index const entry = state_.bond_table->slot_of(bond);
-      return entry != not_found &&
-             std::holds_alternative<RigidBond>(state_.bond_table->entries()[entry].potential);
-    };
+    auto const is_rigid = [&](Bond const& bond) { return state_.bond_table->is<RigidBond>(bond); };
     Actor const& actor = actors_[slot];
     if (actor.is_tied ||
         (moves && std::ranges::any_of(directory_.bonds_with(actor.id), is_rigid))) {

@@ -50,9 +50,7 @@ void check_free_axes(Particles const& particles) {
 void check_sites_have_no_rigid_bonds(State const& state) {
   auto const flags = state.particles.read(column::propagation);
   state.particles.for_each_bond([&](Index i, Bond const& bond) {
-    Index const slot = state.bond_table->slot_of(bond);
-    if ((flags(i) & propagation::site) == 0 || slot == not_found) return;
-    if (std::holds_alternative<RigidBond>(state.bond_table->entries()[slot].potential)) {
+    if ((flags(i) & propagation::site) != 0 && state.bond_table->is<RigidBond>(bond)) {
       fail(ErrorKind::simulation, "the virtual site ", state.particles.read(column::id)(i),
            " cannot have a rigid bond");
     }

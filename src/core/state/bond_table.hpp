@@ -40,6 +40,12 @@ class BondTable {
     Index const slot = slot_of(bond.id);
     return slot != not_found && entries_[slot].kind == bond.kind() ? slot : not_found;
   }
+  /// False also if the bond is not registered.
+  template <class Kind> bool is(Bond const& bond) const {
+    Index const slot = slot_of(bond);
+    return slot != not_found && std::holds_alternative<Kind>(entries_[slot].potential);
+  }
+
   template <class Kind> bool has() const {
     return std::ranges::any_of(
         entries_, [](Entry const& entry) { return std::holds_alternative<Kind>(entry.potential); });

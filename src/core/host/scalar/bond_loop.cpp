@@ -1,5 +1,7 @@
 #include "host/scalar/bond_loop.hpp"
 
+#include "engine/bonded_rows.hpp"
+
 #include <cmath>
 #include <optional>
 
@@ -17,7 +19,7 @@ struct BondEnd {
 };
 
 void report(FaultLog& faults, FaultKind kind, Bond const& bond) {
-  faults.report({kind, bond.holder, bond.partners[0], bond.id});
+  faults.report(fault_of(kind, bond));
 }
 
 std::optional<Vec3d> position_of(ParticleId id, Particles const& owned, Particles const& partners) {
