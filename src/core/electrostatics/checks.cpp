@@ -29,15 +29,19 @@ void check_neutrality(Solver const& solver, ChargeTotals const& totals, ErrorKin
 
 }  // namespace
 
+void check_cutoff(double cutoff, Box const& box, ErrorKind kind) {
+  if (cutoff > box.unique_range()) {
+    fail(kind, "the solver's r_cut ", cutoff, " is longer than half a periodic box edge");
+  }
+}
+
 void check_setting(Solver const& solver, State const& state, ChargeTotals const& totals,
                    ErrorKind kind) {
   Box const& box = *state.box;
   check_neutrality(solver, totals, kind);
   double const cutoff =
       solver.p3m.choice ? 0 : std::max(solver.given.cutoff, solver.p3m.request.cutoff);
-  if (cutoff > box.unique_range()) {
-    fail(kind, "the solver's r_cut ", cutoff, " is longer than half a periodic box edge");
-  }
+  check_cutoff(cutoff, box, kind);
   if (!solver.is_p3m()) return;
   if (box.periodic != Vec3<bool>{true, true, true}) {
     fail(kind, "P3M requires periodicity (True, True, True), also with ELC");

@@ -8,6 +8,8 @@
 
 namespace doppio {
 
+void check_cutoff(double cutoff, Box const& box, ErrorKind kind);
+
 /// What can be told before tuning.
 void check_setting(Solver const& solver, State const& state, ChargeTotals const& totals,
                    ErrorKind kind);

@@ -193,6 +193,8 @@ class Simulation final : private gpu::Tenant {
     state_.particles.fetch_all();
   }
   void leave_device() noexcept override;
+  /// Collective. Whether there is one, made for the present math mode and threads.
+  bool engine_is_current();
   /// Collective. Makes the engine anew if the context has changed under it.
   Engine& engine();
   /// The same for work on the particles, which takes up the lists of a restart.

@@ -3,6 +3,7 @@
 #include "base/bound.hpp"
 #include "base/error.hpp"
 #include "decomposition/migration.hpp"
+#include "electrostatics/checks.hpp"
 #include "simulation/simulation.hpp"
 
 #include <algorithm>
@@ -124,10 +125,7 @@ void Simulation::check_box(Box const& box) const {
   check_shear_fits(state_.dynamics->shear, box);
   check_range_fits(state_.list_settings->bounded_range(*state_.pair_table), box);
   check_fluxes_fit(*state_.transport, box);
-  if (double const cutoff = state_.solver->given.cutoff; cutoff > box.unique_range()) {
-    fail(ErrorKind::simulation, "the solver's r_cut ", cutoff,
-         " is longer than half a periodic box edge");
-  }
+  check_cutoff(state_.solver->given.cutoff, box, ErrorKind::simulation);
 }
 
 void Simulation::set_box(Box const& box) {

@@ -84,10 +84,12 @@ void Simulation::replace_engine(Acceleration mode, MathMode math_mode, Placement
   placement_ = placement;
 }
 
+bool Simulation::engine_is_current() {
+  return engine_ && math_mode_of_engine_ == math_mode() && threads_of_engine_ == threads_in_use();
+}
+
 Engine& Simulation::engine() {
-  if (!engine_ || math_mode_of_engine_ != math_mode() || threads_of_engine_ != threads_in_use()) {
-    replace_engine(mode_.in_use, math_mode(), placement_);
-  }
+  if (!engine_is_current()) replace_engine(mode_.in_use, math_mode(), placement_);
   return *engine_;
 }
 

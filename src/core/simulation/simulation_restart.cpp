@@ -22,8 +22,7 @@ Carryover Simulation::carryover() {
   for (std::size_t k = 0; k < state_.loads.size(); ++k) carried.loads.push_back(load_on(k));
   if (resumption_) {
     carried.lists = resumption_->lists;
-  } else if (engine_ && math_mode_of_engine_ == math_mode() &&
-             threads_of_engine_ == threads_in_use()) {
+  } else if (engine_is_current()) {
     auto const scope = context_->enter();
     carried.lists = engine_->list_origin();
   }
