@@ -1,7 +1,9 @@
 #include "analysis/host_sampler.hpp"
 
+#include "analysis/near_pairs.hpp"
 #include "analysis/nearby_points.hpp"
-#include "analysis/pair_queries.hpp"
+#include "engine/pair_matrix.hpp"
+#include "physics/pair_geometry.hpp"
 
 namespace doppio {
 
@@ -36,6 +38,20 @@ std::vector<double> HostSampler::count_pairs(DistanceBins const& bins, Box const
   return counts;
 }
 
-std::array<double, 9> HostSampler::friction_stress() { return dpd_stress(state_, ranks_); }
+std::array<double, 9> HostSampler::friction_stress() {
+  PairMatrix const matrix(*state_.pair_table);
+  Box const& box = *state_.box;
+  std::array<double, 9> stress{};
+  for_each_near_pair(state_, ranks_, matrix.longest_range_of<Dpd>(), {}, [&](NearPair const& pair) {
+    auto const& [a, b, separation, is_excluded] = pair;
+    auto const* const friction = matrix.between_types(a.type(), b.type()).find<Dpd>();
+    if (friction == nullptr) return;
+    Vec3d const u = box.relative_velocity(a.position, a.velocity, b.position, b.velocity);
+    Vec3d const force = dpd_force(*friction, separation, u, {}, 0);
+    for (int k = 0; k < 9; ++k) stress[k] += separation[k / 3] * force[k % 3] / box.volume();
+  });
+  ranks_.sum(stress);
+  return stress;
+}
 
 }  // namespace doppio

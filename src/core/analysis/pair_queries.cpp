@@ -1,12 +1,9 @@
 #include "analysis/pair_queries.hpp"
 
 #include "analysis/near_pairs.hpp"
-#include "engine/pair_matrix.hpp"
 #include "parallel/messages.hpp"
-#include "physics/pair_geometry.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace doppio {
 namespace {
@@ -40,22 +37,6 @@ std::vector<ParticleId> particles_within(State const& state, Communicator const&
       near.push_back(id(i));
   }
   return sorted_on_root(near, ranks);
-}
-
-std::array<double, 9> dpd_stress(State const& state, Communicator const& ranks) {
-  PairMatrix const matrix(*state.pair_table);
-  Box const& box = *state.box;
-  std::array<double, 9> stress{};
-  for_each_near_pair(state, ranks, matrix.longest_range_of<Dpd>(), {}, [&](NearPair const& pair) {
-    auto const& [a, b, separation, is_excluded] = pair;
-    auto const* const friction = matrix.between_types(a.type(), b.type()).find<Dpd>();
-    if (friction == nullptr) return;
-    Vec3d const u = box.relative_velocity(a.position, a.velocity, b.position, b.velocity);
-    Vec3d const force = dpd_force(*friction, separation, u, {}, 0);
-    for (int k = 0; k < 9; ++k) stress[k] += separation[k / 3] * force[k % 3] / box.volume();
-  });
-  ranks.sum(stress);
-  return stress;
 }
 
 }  // namespace doppio

@@ -18,7 +18,4 @@ std::vector<std::array<ParticleId, 2>> pairs_within(State const& state, Communic
 std::vector<ParticleId> particles_within(State const& state, Communicator const& ranks,
                                          Vec3d const& centre, double distance);
 
-/// The sum of d ⊗ F over the friction of DPD, without its noise, per volume. Row by row.
-std::array<double, 9> dpd_stress(State const& state, Communicator const& ranks);
-
 }  // namespace doppio

@@ -48,10 +48,6 @@ struct Placement {
   BondedKinds bonded_on_device() const {
     return {.bonds = bonds.on_device, .angles = angles.on_device, .dihedrals = dihedrals.on_device};
   }
-  BondedKinds bonded_on_host() const {
-    return {
-        .bonds = !bonds.on_device, .angles = !angles.on_device, .dihedrals = !dihedrals.on_device};
-  }
   bool uses_device() const {
     return engine.on_device || bonded_on_device().any() || electrostatics.on_device;
   }

@@ -26,7 +26,8 @@ class Sampler {
   virtual std::vector<double> count_pairs(DistanceBins const& bins, Box const& box,
                                           std::span<NamedPoint const> first,
                                           std::span<NamedPoint const> second) = 0;
-  /// Collective, and of all ranks: see `dpd_stress`.
+  /// Collective, and of all ranks. The sum of d ⊗ F over the friction of DPD, without its noise,
+  /// per volume. Row by row.
   virtual std::array<double, 9> friction_stress() = 0;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "physics/shapes/nearest.hpp"
-#include "physics/shapes/rhomboid.hpp"
 
 namespace doppio {
 

@@ -27,6 +27,12 @@ DOPPIO_PORTABLE inline Vec3d perpendicular(Vec3d const& axis) {
   return unit(cross(axis, std::fabs(axis.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0}));
 }
 
+/// The vector to `point` from the nearest point of the segment from the origin to `edge`.
+DOPPIO_PORTABLE inline Vec3d from_segment(Vec3d const& point, Vec3d const& edge) {
+  double const share = norm2(edge) > 0 ? dot(point, edge) / norm2(edge) : 0;
+  return point - std::fmax(0.0, std::fmin(share, 1.0)) * edge;
+}
+
 /// A point in cylindrical coordinates.
 struct Axial {
   double r, z;

@@ -4,12 +4,6 @@
 
 namespace doppio {
 
-/// The vector to `point` from the nearest point of the segment from the origin to `edge`.
-DOPPIO_PORTABLE inline Vec3d from_segment(Vec3d const& point, Vec3d const& edge) {
-  double const share = norm2(edge) > 0 ? dot(point, edge) / norm2(edge) : 0;
-  return point - std::fmax(0.0, std::fmin(share, 1.0)) * edge;
-}
-
 struct Rhomboid : Solid {
   Vec3d corner, a, b, c;
 
