@@ -3,6 +3,7 @@
 #include "base/ordering.hpp"
 #include "decomposition/halo.hpp"
 #include "decomposition/migration.hpp"
+#include "engine/crowding.hpp"
 #include "neighbors/cell_grid.hpp"
 
 #include <algorithm>
@@ -54,8 +55,8 @@ Ghosts ghosts_within(double distance, Particles const& owned, State const& state
 }  // namespace
 
 void for_each_near_pair(State const& state, Communicator const& ranks, double distance,
-                        TypeFilter const& types,
-                        std::function<void(NearPair const&)> const& visit) {
+                        TypeFilter const& types, std::function<void(NearPair const&)> const& visit,
+                        double bytes_per_pair) {
   if (distance <= 0) return;
   Box const& box = *state.box;
   TypeSet const chosen(types);
@@ -64,6 +65,15 @@ void for_each_near_pair(State const& state, Communicator const& ranks, double di
 
   bool const has_one_image = distance <= box.unique_range();
   Ghosts const ghosts = ghosts_within(distance, owned, state, ranks);
+  if (bytes_per_pair > 0) {
+    auto const cutoff = [&](int, int) { return distance; };
+    // Without a half shell every rank has ghosts of all, and its share of their pairs.
+    check_crowding(
+        has_one_image
+            ? PlannedList{owned, &ghosts.particles(), bytes_per_pair, 0, cutoff}
+            : PlannedList{ghosts.particles(), nullptr, bytes_per_pair / ranks.size(), 0, cutoff},
+        state, ranks);
+  }
 
   Bodies const here(owned);
   Bodies const copies(ghosts.particles());

@@ -22,7 +22,9 @@ struct NearPair {
 
 /// Visits each pair of these types that is closer than `distance` once, on one of the ranks.
 /// Collective. It takes linear time up to half a periodic edge, and quadratic time beyond.
+/// A visitor that keeps memory for each pair gives its `bytes_per_pair`: see `check_crowding`.
 void for_each_near_pair(State const& state, Communicator const& ranks, double distance,
-                        TypeFilter const& types, std::function<void(NearPair const&)> const& visit);
+                        TypeFilter const& types, std::function<void(NearPair const&)> const& visit,
+                        double bytes_per_pair = 0);
 
 }  // namespace doppio

@@ -20,10 +20,13 @@ std::vector<T> sorted_on_root(std::vector<T> const& own, Communicator const& ran
 std::vector<std::array<ParticleId, 2>> pairs_within(State const& state, Communicator const& ranks,
                                                     double distance, TypeFilter const& types) {
   std::vector<std::array<ParticleId, 2>> pairs;
-  for_each_near_pair(state, ranks, distance, types, [&](NearPair const& pair) {
+  auto const keep = [&](NearPair const& pair) {
     pairs.push_back({pair.first.id(), pair.second.id()});
     std::ranges::sort(pairs.back());
-  });
+  };
+  // The ids, and their copy for the script, in which they are twice as wide.
+  constexpr double bytes_per_pair = 3 * sizeof(std::array<ParticleId, 2>);
+  for_each_near_pair(state, ranks, distance, types, keep, bytes_per_pair);
   return sorted_on_root(pairs, ranks);
 }
 

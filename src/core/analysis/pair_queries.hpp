@@ -11,7 +11,7 @@
 
 namespace doppio {
 
-/// The lower id first.
+/// The lower id first. Throws if they would be as many as in a system that has collapsed.
 std::vector<std::array<ParticleId, 2>> pairs_within(State const& state, Communicator const& ranks,
                                                     double distance, TypeFilter const& types);
 
