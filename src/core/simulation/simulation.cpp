@@ -116,6 +116,8 @@ void Simulation::deliver_links() {
 
 int Simulation::prepare_particles() {
   deliver_links();
+  // Placing the sites builds lists, which the next run keeps. They must know of any new charges.
+  if (state_.solver->given.method != CoulombMethod::none) count_charges();
   int const propagation = propagation_in_use(state_.particles, ranks_);
   create_written_columns(state_, propagation);
   return propagation;
