@@ -98,7 +98,10 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
     largest_force_ = 0;
     run_stages(plan.move);
     progress.converged = descent && ranks_.max(largest_force_) < descent->f_max;
-    if (progress.converged) break;
+    if (progress.converged) {
+      faults_ = {};  // of a move that is no step; the next call must not report them
+      break;
+    }
 
     state_.clock.edit().tick(*state_.dynamics);
     bool const has_rebuilt = follow_particles();
