@@ -52,6 +52,19 @@ Ghosts ghosts_within(double distance, Particles const& owned, State const& state
   return ghosts;
 }
 
+/// `ghosts` are those of `ghosts_within`.
+void check_pair_memory(double distance, double bytes_per_pair, Particles const& owned,
+                       Particles const& ghosts, State const& state, Communicator const& ranks) {
+  if (bytes_per_pair == 0) return;
+  auto const cutoff = [&](int, int) { return distance; };
+  if (distance <= state.box->unique_range()) {
+    check_crowding({owned, &ghosts, bytes_per_pair, 0, cutoff}, state, ranks);
+  } else {
+    // Every rank has ghosts of all, and its share of their pairs.
+    check_crowding({ghosts, nullptr, bytes_per_pair / ranks.size(), 0, cutoff}, state, ranks);
+  }
+}
+
 }  // namespace
 
 void for_each_near_pair(State const& state, Communicator const& ranks, double distance,
@@ -65,15 +78,7 @@ void for_each_near_pair(State const& state, Communicator const& ranks, double di
 
   bool const has_one_image = distance <= box.unique_range();
   Ghosts const ghosts = ghosts_within(distance, owned, state, ranks);
-  if (bytes_per_pair > 0) {
-    auto const cutoff = [&](int, int) { return distance; };
-    // Without a half shell every rank has ghosts of all, and its share of their pairs.
-    check_crowding(
-        has_one_image
-            ? PlannedList{owned, &ghosts.particles(), bytes_per_pair, 0, cutoff}
-            : PlannedList{ghosts.particles(), nullptr, bytes_per_pair / ranks.size(), 0, cutoff},
-        state, ranks);
-  }
+  check_pair_memory(distance, bytes_per_pair, owned, ghosts.particles(), state, ranks);
 
   Bodies const here(owned);
   Bodies const copies(ghosts.particles());

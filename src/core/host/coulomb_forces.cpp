@@ -52,15 +52,15 @@ template <class Visit> void CoulombForces::for_each_pair(Visit visit) {
   auto const owned = static_cast<Index>(charges_.particles.size());
   auto const own = charges_.particles.read(column::charge);
   auto const of_ghosts = charges_.halo.particles().read(column::charge);
-  loop_->for_each_pair(charges_.halo.particles(), farthest_, pair().cutoff,
-                       [&](auto first, auto second) {
-                         for (std::size_t k = 0; k < first.size(); ++k) {
-                           Index const i = first[k];
-                           Index const j = second[k];
-                           visit(i, j, positions[i] - positions[j],
-                                 own(i) * (j < owned ? own(j) : of_ghosts(j - owned)));
-                         }
-                       });
+  auto const visit_batch = [&](auto first, auto second) {
+    for (std::size_t k = 0; k < first.size(); ++k) {
+      Index const i = first[k];
+      Index const j = second[k];
+      visit(i, j, positions[i] - positions[j],
+            own(i) * (j < owned ? own(j) : of_ghosts(j - owned)));
+    }
+  };
+  loop_->for_each_pair(charges_.halo.particles(), farthest_, pair().cutoff, visit_batch);
 }
 
 double CoulombForces::apply_near_images(Ewald const& ewald, bool adds_forces) {
