@@ -21,8 +21,7 @@ LAYERS = [
     {"engine"},
     {"mesh"},
     {"electrostatics"},
-    {"host", "cuda"},
-    {"analysis"},
+    {"host", "cuda", "analysis"},
     {"reactions", "io"},
     {"simulation"},
 ]
@@ -49,13 +48,18 @@ def forbidden_includes(folder, text):
 
 
 def test_every_folder_has_a_layer():
-    assert {path.name for path in CORE.iterdir() if path.is_dir()} <= HEIGHT.keys()
+    assert {path.name for path in CORE.iterdir() if path.is_dir()} == HEIGHT.keys()
+
+
+def test_the_architecture_page_has_the_same_layers():
+    page = (SOURCE.parent / "doc" / "architecture.md").read_text()
+    table = page.partition("## The folders of the core")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| (\d+) \| `(\w+)` \|", table, re.MULTILINE)
+    assert {folder: int(layer) - 1 for layer, folder in rows} == HEIGHT
 
 
 def test_includes_point_downwards():
-    sources = [
-        path for path in CORE.glob("*/**/*") if path.suffix in {".cpp", ".hpp", ".cu", ".cuh"}
-    ]
+    sources = [path for path in CORE.glob("*/**/*") if path.is_file()]
     assert sources
     violations = [
         f"{path.relative_to(SOURCE)} includes {include}"
@@ -74,6 +78,7 @@ def test_includes_point_downwards():
         ("base", '"state/particles.hpp"', False),
         ("host", '"cuda/engine.hpp"', False),
         ("cuda", '"host/engine.hpp"', False),
+        ("analysis", '"host/engine.hpp"', False),
         ("state", '"../host/engine.hpp"', False),
         ("simulation", '"script_interface/object.hpp"', False),
     ],
