@@ -82,7 +82,10 @@ class H5md final : public Object {
   }
 
   void close(Context const& call) {
-    if (call.communicator.is_root()) flush();
+    // If the root cannot flush, no rank closes: they must agree on whether `write` is refused.
+    call.communicator.fail_together([&] {
+      if (call.communicator.is_root()) flush();
+    });
     file_.reset();
     is_closed_ = true;
   }

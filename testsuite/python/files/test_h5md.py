@@ -201,8 +201,9 @@ def test_each_frame_appears_once_after_a_restart(path, restored):
     go_on(*resumed, 100)
     np.testing.assert_equal(stored(path, "id/step"), 2 * np.arange(1, 101))
     np.testing.assert_equal(stored(path, "position/value")[:57], lost)
-    with pytest.raises(RuntimeError, match="a newer writer"):
-        writer.write()
+    for refused in (writer.write, writer.close, writer.write):  # no rank has closed alone
+        with pytest.raises(RuntimeError, match="a newer writer"):
+            refused()
 
 
 def test_a_writer_warns_of_frames_that_have_gone(path, restored):
