@@ -63,7 +63,7 @@ class Storage {
       case ValueKind::array: {
         auto const& array = value.as<script::Array>();
         if (!array.shape().empty()) return view_of_array(array);
-        return view_of(array.visit([](auto numbers) { return Value(numbers.front()); }));
+        return view_of(script::unwrap_scalar(array));
       }
       case ValueKind::object: {
         doppio_handle& handle = objects_.emplace_back();

@@ -40,12 +40,6 @@ Id element_type(Dtype dtype) {
   return type;
 }
 
-std::optional<Dtype> dtype_of_scalar(Value const& value) {
-  if (value.kind() == ValueKind::boolean) return Dtype::boolean;
-  if (value.kind() == ValueKind::integer) return Dtype::integer;
-  return value.kind() == ValueKind::real ? std::optional(Dtype::real) : std::nullopt;
-}
-
 void mark_as_list(hid_t object) {
   constexpr bool yes = true;
   io::write_attribute(object, list_mark, element_type(Dtype::boolean), {}, &yes);
@@ -57,7 +51,7 @@ class Writer {
       : path_of_(path_of) {}
 
   void write(hid_t group, std::string const& name, Value const& value) const {
-    if (auto const dtype = dtype_of_scalar(value)) {
+    if (auto const dtype = numeric_type(value.kind())) {
       write_array(group, name, to_array(value, *dtype, name));
     } else if (auto const* const array = value.as_if<Array>()) {
       write_array(group, name, *array);
@@ -101,8 +95,8 @@ class Writer {
   }
 
   void write_list(hid_t group, std::string const& name, List const& list) const {
-    auto const dtype = list.empty() ? std::nullopt : dtype_of_scalar(list.front());
-    auto const is_alike = [&](Value const& member) { return dtype_of_scalar(member) == dtype; };
+    auto const dtype = list.empty() ? std::nullopt : numeric_type(list.front().kind());
+    auto const is_alike = [&](Value const& member) { return numeric_type(member.kind()) == dtype; };
     if (dtype && std::ranges::all_of(list, is_alike)) {
       mark_as_list(write_array(group, name, to_array(list, *dtype, name)));
       return;
@@ -144,8 +138,7 @@ Value read_dataset(hid_t dataset, std::string const& name) {
   if (checked(H5Aexists(dataset, list_mark)) > 0) {
     return array.visit([](auto numbers) { return List(numbers.begin(), numbers.end()); });
   }
-  if (!extents.empty()) return array;
-  return array.visit([](auto numbers) { return Value(numbers.front()); });
+  return unwrap_scalar(std::move(array));
 }
 
 Value read_member(hid_t group, std::string const& name,

@@ -3,7 +3,6 @@
 #include "analysis/pair_queries.hpp"
 #include "base/error.hpp"
 #include "script_interface/classes/observables.hpp"
-#include "script_interface/classes/particle_ids.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/terms.hpp"
 #include "script_interface/object/warnings.hpp"

@@ -6,7 +6,6 @@
 #include "analysis/pair_queries.hpp"
 #include "analysis/structure.hpp"
 #include "script_interface/classes/analyze.hpp"
-#include "script_interface/classes/particle_ids.hpp"
 
 namespace doppio::script {
 namespace {

@@ -30,9 +30,4 @@ Shape ParticleIds::shape(int width) const {
   return shape;
 }
 
-Value unwrap_scalar(Array array) {
-  if (!array.shape().empty()) return array;
-  return array.visit([](auto numbers) { return Value(numbers.front()); });
-}
-
 }  // namespace doppio::script

@@ -41,7 +41,4 @@ template <> struct Codec<ParticleIds> {
   static ParticleIds decode(Value const& value) { return ParticleIds(value); }
 };
 
-/// The array, or its one number if it has no axis.
-Value unwrap_scalar(Array array);
-
 }  // namespace doppio::script

@@ -36,13 +36,6 @@ std::string to_text(Type const& type) {
   return concat(type.length, " ", name, "s");
 }
 
-std::optional<Dtype> numeric_type(ValueKind kind) {
-  if (kind == ValueKind::boolean) return Dtype::boolean;
-  if (kind == ValueKind::integer) return Dtype::integer;
-  if (kind == ValueKind::real) return Dtype::real;
-  return std::nullopt;
-}
-
 bool has_length(Array const& array, int length) {
   if (length == Type::scalar) return array.shape().empty();
   return array.shape().size() == 1 &&
@@ -104,8 +97,7 @@ Value Field::admit(Value value) const {
     Array array = to_array(value, *dtype, name);
     if (has_length(array, type.length)) {
       range.check(array, name);
-      if (type.length != Type::scalar) return array;
-      return array.visit([](auto numbers) { return Value(numbers.front()); });
+      return unwrap_scalar(std::move(array));
     }
   }
   fail(ErrorKind::invalid_argument, name, " must be of type '", to_text(type), "', not ",

@@ -153,4 +153,16 @@ Array to_array(Value const& value, Dtype dtype, std::string_view name) {
   return flatten<double>(value, name);
 }
 
+Value unwrap_scalar(Array array) {
+  if (!array.shape().empty()) return array;
+  return array.visit([](auto numbers) { return Value(numbers.front()); });
+}
+
+std::optional<Dtype> numeric_type(ValueKind kind) {
+  if (kind == ValueKind::boolean) return Dtype::boolean;
+  if (kind == ValueKind::integer) return Dtype::integer;
+  if (kind == ValueKind::real) return Dtype::real;
+  return std::nullopt;
+}
+
 }  // namespace doppio::script

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,5 +80,11 @@ std::string describe(Value const& value);
 /// already has this type is not copied. Integers pass as reals, and 0 and 1 as booleans; nothing
 /// else is converted. Errors speak of the value as `name`.
 Array to_array(Value const& value, Dtype dtype, std::string_view name);
+
+/// The array, or its one number if it has no axis.
+Value unwrap_scalar(Array array);
+
+/// That of an array of such values; empty unless they are booleans, integers or reals.
+std::optional<Dtype> numeric_type(ValueKind kind);
 
 }  // namespace doppio::script
