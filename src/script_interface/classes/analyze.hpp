@@ -14,9 +14,7 @@ class Analysis final : public SystemPart {
 
   /// From a list of types that have been used.
   std::vector<int> types_in(Value const& types, char const* name) const {
-    Field field{name, "", {.lowest = 0, .highest = system().type_count - 1.0}};
-    Codec<std::vector<int>>::declare(field);
-    return decode<std::vector<int>>(field.admit(types));
+    return admitted<std::vector<int>>(types, name, {0, system().type_count - 1.0});
   }
 };
 

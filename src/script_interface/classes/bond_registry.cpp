@@ -1,7 +1,7 @@
 #include "script_interface/classes/bond_registry.hpp"
 
 #include "base/error.hpp"
-#include "script_interface/object/codec.hpp"
+#include "script_interface/object/layout.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -69,9 +69,7 @@ std::shared_ptr<BondObject> const& BondRegistry::at(int id) const {
 
 int BondRegistry::id_of(Value const& bond) const {
   if (bond.kind() != ValueKind::object) {
-    Field field{"a bond, if it is not a bond object,", ""};
-    Codec<int>::declare(field);
-    int const id = decode<int>(field.admit(bond));
+    int const id = admitted<int>(bond, "a bond, if it is not a bond object,");
     at(id);
     return id;
   }

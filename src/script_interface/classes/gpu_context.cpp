@@ -4,6 +4,7 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/dispatch/dispatcher.hpp"
 #include "script_interface/object/class_builder.hpp"
+#include "script_interface/object/layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -85,8 +86,8 @@ List own_version() {
 
 std::vector<std::string> texts(Value const& list) {
   std::vector<std::string> all;
-  Field const member{.name = "each member", .help = "", .type = {ValueKind::text}};
-  for (Value const& text : list.as<List>()) all.push_back(member.admit(text).as<std::string>());
+  for (Value const& text : list.as<List>())
+    all.push_back(admitted<std::string>(text, "each member"));
   return all;
 }
 

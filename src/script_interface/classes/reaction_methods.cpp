@@ -41,8 +41,8 @@ ByType by_type(Value const& rows, char const* name, Range const& range) {
     auto const pair = admitted<List>(row, name);
     if (pair.size() != 2)
       fail(ErrorKind::invalid_argument, name, " needs a type and a number in each row");
-    map[decode<int>(field_of<int>(concat("a type in ", name), "", type_range).admit(pair[0]))] =
-        decode<double>(field_of<double>(name, "", range).admit(pair[1]));
+    map[admitted<int>(pair[0], concat("a type in ", name), type_range)] =
+        admitted<double>(pair[1], name, range);
   }
   return map;
 }

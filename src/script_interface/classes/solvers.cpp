@@ -127,10 +127,8 @@ ClassBuilder<Self> add_solver(Registry& registry, char const* name, char const* 
   builder.constructor(fields, [=](Object*, List const& values, Context const&) {
     Arguments const given{fields, values};
     auto made = std::make_shared<Self>();
-    Field optional = tolerance;
-    Codec<std::optional<double>>::declare(optional);
-    optional.fallback = Value();
-    set_tolerance(*made, decode<std::optional<double>>(optional.admit(given[tolerance.name])));
+    set_tolerance(*made, admitted<std::optional<double>>(given[tolerance.name], tolerance.name,
+                                                         tolerance.range));
     made->checks_neutrality = made->checks_neutrality && given.flag(checks.name);
     read(*made, given);
     made->arguments = owned(values).as<List>();
@@ -188,9 +186,8 @@ void add_cutoff_methods(Registry& registry) {
 
 Vec3i mesh_from(Value const& value) {
   bool const is_one = value.as_if<List>() == nullptr && value.as_if<Array>() == nullptr;
-  Field field{"mesh", "", {.lowest = -1, .highest = limits::mesh_points}};
-  Codec<Vec3i>::declare(field);
-  auto const mesh = decode<Vec3i>(field.admit(is_one ? List{value, value, value} : value));
+  auto const mesh = admitted<Vec3i>(is_one ? List{value, value, value} : value, "mesh",
+                                    {-1, limits::mesh_points});
   for (int axis = 0; axis < 3; ++axis) {
     if (mesh[axis] == -1 || (mesh[axis] > 0 && mesh[axis] % 2 == 0)) continue;
     fail(ErrorKind::invalid_value, "'mesh' must be even and > 0, or -1; got ", mesh[axis]);
@@ -220,9 +217,8 @@ void read_p3m(Self& self, Arguments const& given) {
       fail(ErrorKind::invalid_value, "'cao' cannot be larger than 'mesh'");
   }
   if (!given["tune_limits"].is_none()) {
-    Field field{"tune_limits", "", {.lowest = 1, .highest = limits::mesh_points}};
-    Codec<std::array<int, 2>>::declare(field);
-    auto const bounds = decode<std::array<int, 2>>(field.admit(given["tune_limits"]));
+    auto const bounds =
+        admitted<std::array<int, 2>>(given["tune_limits"], "tune_limits", {1, limits::mesh_points});
     if (bounds[0] > bounds[1]) fail(ErrorKind::invalid_value, "'tune_limits' must ascend");
     request.fewest_points = bounds[0];
     request.most_points = bounds[1];
@@ -230,7 +226,7 @@ void read_p3m(Self& self, Arguments const& given) {
   p3m.offset = offset_from(given["mesh_off"]);
   auto const* const name = given["epsilon"].as_if<std::string>();
   if (name == nullptr || *name != "metallic") {
-    p3m.epsilon = real("epsilon", "", non_negative).admit(given["epsilon"]).as<double>();
+    p3m.epsilon = admitted<double>(given["epsilon"], "epsilon", non_negative);
   }
   p3m.single_precision = given.flag("single_precision");
   p3m.retunes = given.flag("retune");

@@ -29,10 +29,9 @@ double checked_min_global_cut(double range) {
 }
 
 void rescale(System& self, double edge, Value const& direction) {
-  Field const axis_number{.name = "dir", .help = "", .range = {0, 2}, .type = {ValueKind::integer}};
   int const axis = direction.kind() == ValueKind::text
                        ? directions.parse(direction.as<std::string>())
-                       : decode<int>(axis_number.admit(direction));
+                       : admitted<int>(direction, "dir", {0, 2});
   Vec3d edges{edge, edge, edge};
   if (axis != all_axes) {
     edges = self.state().box->edges;

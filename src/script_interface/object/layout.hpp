@@ -9,8 +9,8 @@
 namespace doppio::script {
 
 /// Checks and decodes a value that no field has admitted.
-template <class T> T admitted(Value const& value, std::string_view name) {
-  Field field{std::string(name), ""};
+template <class T> T admitted(Value const& value, std::string_view name, Range const& range = {}) {
+  Field field{std::string(name), "", range};
   Codec<T>::declare(field);
   return decode<T>(field.admit(value));
 }
