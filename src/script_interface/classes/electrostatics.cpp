@@ -1,7 +1,6 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/solvers.hpp"
 #include "script_interface/classes/system.hpp"
-#include "script_interface/object/warnings.hpp"
 
 #include <memory>
 #include <mutex>
@@ -69,26 +68,6 @@ class Electrostatics final : public SystemPart {
 };
 
 }  // namespace
-
-void System::report_to_solver() const {
-  if (!solver) return;
-  std::scoped_lock const lock(LiveObject::shared_mutex());
-  solver->adopt(*state().solver, state().box->edges);
-}
-
-Simulation& System::reviewed() {
-  bonds.refuse_placeholders();
-  current();
-  if (!solver) return simulation;
-  {
-    std::scoped_lock const lock(LiveObject::shared_mutex());
-    simulation.set_neutrality_tolerance(solver->tolerance());
-  }
-  auto const warning = simulation.review_solver();
-  if (warning && simulation.ranks().is_root()) warn(*warning);
-  report_to_solver();
-  return simulation;
-}
 
 void add_electrostatics_classes(Registry& registry) {
   part_class<Electrostatics>(registry, "Electrostatics",

@@ -5,6 +5,7 @@
 #include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/dispatch/dispatcher.hpp"
+#include "script_interface/object/warnings.hpp"
 
 #include <string>
 #include <vector>
@@ -130,6 +131,26 @@ System::System(Context const& context, Vec3d const& box_l, Vec3<bool> const& per
   simulation.set_time(time);
   simulation.set_force_cap(force_cap);
   if (time_step) simulation.set_time_step(*time_step);
+}
+
+Simulation& System::reviewed() {
+  bonds.refuse_placeholders();
+  current();
+  if (!solver) return simulation;
+  {
+    std::scoped_lock const lock(LiveObject::shared_mutex());
+    simulation.set_neutrality_tolerance(solver->tolerance());
+  }
+  auto const warning = simulation.review_solver();
+  if (warning && simulation.ranks().is_root()) warn(*warning);
+  report_to_solver();
+  return simulation;
+}
+
+void System::report_to_solver() const {
+  if (!solver) return;
+  std::scoped_lock const lock(LiveObject::shared_mutex());
+  solver->adopt(*state().solver, state().box->edges);
 }
 
 Box System::current_box() const {
