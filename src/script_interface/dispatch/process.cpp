@@ -1,5 +1,6 @@
 #include "script_interface/dispatch/process.hpp"
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "script_interface/dispatch/launcher.hpp"
 #include "script_interface/dispatch/root_dispatcher.hpp"
@@ -27,10 +28,7 @@ Job& job() {
   return instance;
 }
 
-std::string read_environment(char const* name) {
-  char const* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  return value == nullptr ? "" : value;
-}
+std::string read_environment(char const* name) { return environment(name).value_or(""); }
 
 bool is_mpi_running() {
   return boost::mpi::environment::initialized() && !boost::mpi::environment::finalized();
