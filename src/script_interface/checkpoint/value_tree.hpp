@@ -1,6 +1,6 @@
 #pragma once
 
-// Values as a tree of HDF5 groups and datasets. doc/files.md has the format.
+// Values as a tree of HDF5 groups and datasets. doc/file-formats.md has the format.
 
 #include "io/hdf5.hpp"
 #include "script_interface/object/value.hpp"

@@ -10,7 +10,7 @@ namespace doppio::script {
 /// From DOPPIO_ACCELERATION, if that is set.
 std::optional<Acceleration> default_acceleration();
 
-/// `acceleration`, `math_mode`, `context` and `explain`.
+/// Those that say where and how a System runs: its mode, precision, threads and timings.
 void add_acceleration_members(ClassBuilder<System>& builder);
 
 }  // namespace doppio::script

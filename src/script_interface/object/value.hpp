@@ -73,7 +73,7 @@ Value const& entry_of(Record const& record, std::string_view name);
 /// A copy that borrows no memory, and so may be kept after a call.
 Value owned(Value const& value);
 
-/// Names a value in an error message: `the number 1.5`, `an array of shape (2,)`.
+/// Names a value in an error message: `the integer 3`, `an array of shape (2,)`.
 std::string describe(Value const& value);
 
 /// A number, an array or evenly nested lists of these, as an array of `dtype`. An array that
