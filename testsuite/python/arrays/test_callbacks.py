@@ -9,7 +9,7 @@ import pytest
 import doppiomd
 from doppiomd import constraints, reaction_methods
 from support import processes, scenarios
-from support.engines import ENGINES
+from support.engines import VECTOR
 from support.libraries import LIBRARIES, on_host
 from support.systems import liquid
 
@@ -123,7 +123,7 @@ def test_misuse_is_an_error_and_no_hang(engine):
 
 
 def test_what_would_miss_its_share_is_refused():
-    system = liquid().build(ENGINES[1])
+    system = liquid().build(VECTOR)
     system.callbacks.add("trap", trap)
     ensemble = reaction_methods.ReactionEnsemble(kT=1.0, exclusion_range=0.0, seed=1)
     with pytest.raises(RuntimeError, match="callback 'trap'"):

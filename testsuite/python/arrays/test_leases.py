@@ -6,7 +6,7 @@ import pytest
 import doppiomd
 from doppiomd._particles import calls
 from support import scenarios
-from support.engines import ENGINES
+from support.engines import GPU_MIXED
 from support.libraries import on_host, opened
 
 COLUMNS = sorted(calls.READERS.keys() - {"bonds", "exclusions", "node"})
@@ -174,7 +174,7 @@ def test_on_the_host_they_are_numpy_arrays_that_dlpack_takes():
 @pytest.mark.one_rank
 def test_work_on_another_stream_is_waited_for():
     torch = pytest.importorskip("torch")
-    system = stirred(ENGINES[4])
+    system = stirred(GPU_MIXED)
     with system.part.lease("v") as v, torch.cuda.stream(torch.cuda.Stream()):
         tensor = torch.from_dlpack(v)
         assert tensor.is_cuda

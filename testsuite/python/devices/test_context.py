@@ -8,11 +8,9 @@ import pytest
 import doppiomd
 from doppiomd.gpu import Context
 from support.brute_force import assert_agrees
-from support.engines import SCALAR, Engine
+from support.engines import GPU, SCALAR, VECTOR
 from support.marks import without_gpu
 from support.systems import melt
-
-GPU = Engine("gpu-cuda", "fp64")
 
 
 def velocities_after_a_run(engine, **settings):
@@ -35,7 +33,7 @@ def test_a_system_makes_its_own_context_or_takes_the_given_one():
 
 def test_the_math_mode_of_the_context_reaches_the_forces():
     model = melt()
-    system = model.build(Engine("cpu-simd", "fp64"))
+    system = model.build(VECTOR)
     forces = {}
     for math_mode in "fp64", "mixed", "default":
         system.context.math_mode = math_mode

@@ -8,7 +8,7 @@ import pytest
 
 import doppiomd
 from support import processes, scenarios
-from support.engines import ENGINES, Engine
+from support.engines import SCALAR, THREADED, VECTOR, Engine
 from support.model import wca
 from support.systems import liquid
 
@@ -52,7 +52,7 @@ def test_any_count_follows_one_thread_and_repeats(threads):
 
 
 def test_the_count_may_change_between_runs():
-    system, reference = (scenarios.walls_and_fields(ENGINES[1]) for _ in range(2))
+    system, reference = (scenarios.walls_and_fields(VECTOR) for _ in range(2))
     for threads in (2, 1, 4, None):
         system.threads = threads
         system.integrator.run(5)
@@ -75,7 +75,7 @@ def droplet(engine):
 
 
 def test_a_droplet_is_shared_evenly(ranks):
-    system = droplet(ENGINES[1])
+    system = droplet(VECTOR)
     system.integrator.run(1)
     counts = np.bincount(system.part.all().node, minlength=ranks)
     assert counts.max() < 1.05 * counts.mean()
@@ -83,7 +83,7 @@ def test_a_droplet_is_shared_evenly(ranks):
 
 @pytest.mark.parametrize("shears", [False, True])
 def test_uneven_bricks_miss_no_pair_and_restart_bit_for_bit(shears, tmp_path):
-    system, reference = droplet(Engine("cpu-simd", "fp64", 2)), droplet(ENGINES[0])
+    system, reference = droplet(Engine("cpu-simd", "fp64", 2)), droplet(SCALAR)
     for each in (system, reference):
         each.part.all().pos = each.part.all().pos - 3  # across the faces
         if shears:
@@ -106,7 +106,7 @@ def test_uneven_bricks_miss_no_pair_and_restart_bit_for_bit(shears, tmp_path):
 @pytest.mark.one_rank
 def test_systems_with_threads_run_side_by_side():
     def outcome(_):
-        system = scenarios.salt(ENGINES[-1])
+        system = scenarios.salt(THREADED)
         system.integrator.run(20)
         return scenarios.outcome(system)
 
@@ -131,7 +131,7 @@ if child:
 
 
 def test_timings_add_up_and_start_anew(ranks):
-    system = scenarios.salt(ENGINES[1])
+    system = scenarios.salt(VECTOR)
     system.integrator.run(30)
     timings = system.timings(reset=True)
     counts = {name: timings.pop(name) for name in ("steps", "list_builds", "messages", "bytes")}
@@ -150,7 +150,7 @@ def test_timings_add_up_and_start_anew(ranks):
 
 
 def test_explain_names_what_is_slow():
-    system = liquid((12, 12, 14)).build(ENGINES[1])
+    system = liquid((12, 12, 14)).build(VECTOR)
     system.integrator.run(10)
     assert "slow" not in system.explain()
     system.cell_system.skin = 0.01

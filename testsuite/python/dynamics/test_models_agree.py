@@ -60,10 +60,10 @@ def test_several_ranks_follow_one(count, tmp_path):
         import sys
         sys.path.append(sys.argv[1])
         import numpy as np
-        from support.engines import ENGINES
+        from support.engines import VECTOR
         from support.scenarios import SCENARIOS, outcome
         for name, build in SCENARIOS.items():
-            system = build(ENGINES[1])
+            system = build(VECTOR)
             system.integrator.run({STEPS})
             np.savez(f"{{sys.argv[2]}}/{{name}}", **outcome(system))
     """

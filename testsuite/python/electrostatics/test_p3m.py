@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doppiomd.electrostatics import DH, P3M
-from support.engines import ENGINES
+from support.engines import VECTOR
 from support.ewald import PREFACTOR, ewald, force_error, ions
 from support.scenarios import outcome
 
@@ -45,7 +45,7 @@ def test_every_order_meets_its_estimate(engine, cao):
     seed=st.integers(0, 1000),
 )
 def test_tuning_meets_any_accuracy_in_any_box(box, pairs, digits, seed):
-    system = ions(ENGINES[1], box, 2 * pairs, seed=seed)
+    system = ions(VECTOR, box, 2 * pairs, seed=seed)
     system.electrostatics.solver = p3m(10**-digits)
     assert force_error(system) < 10**-digits
 
@@ -208,7 +208,7 @@ def test_tuning_repeats_and_leaves_the_state_alone(engine):
 def test_the_mesh_may_be_apart_from_the_engine(placement, math_mode):
     results = []
     for is_apart in (False, True):
-        system = ions(ENGINES[1], (12, 13, 14), 200)
+        system = ions(VECTOR, (12, 13, 14), 200)
         system.non_bonded_inter[0, 0].wca.set_params(epsilon=1, sigma=0.5)
         system.time_step = 0.002
         system.thermostat.set_npt(kT=1, gamma0=1, gammav=1e-3, seed=1)

@@ -5,7 +5,7 @@ import pytest
 import doppiomd
 from doppiomd.electrostatics import DH, ELC, P3M, P3MGPU, ReactionField
 from doppiomd.highlander import ThereCanOnlyBeOne
-from support.engines import ENGINES
+from support.engines import VECTOR
 from support.ewald import ions
 from support.marks import without_gpu
 
@@ -26,7 +26,7 @@ def screened(**keys):
 
 @pytest.fixture
 def system():
-    return ions(ENGINES[1], (10, 10, 10), 20, within=([0, 0, 1], [10, 10, 6]))
+    return ions(VECTOR, (10, 10, 10), 20, within=([0, 0, 1], [10, 10, 6]))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 import doppiomd
 from doppiomd import electrostatics, fluxes
-from support.engines import HOST_ENGINES, SCALAR
+from support.engines import SCALAR, THREADED, VECTOR
 from support.memory import at_most_more_memory
 
 EDGE, COUNT = 64.0, 200_000
@@ -39,7 +39,7 @@ def assert_refused(system, step):
 
 
 @pytest.mark.one_rank
-@pytest.mark.parametrize("engine", HOST_ENGINES[:2], ids=lambda engine: engine.name)
+@pytest.mark.parametrize("engine", [SCALAR, VECTOR], ids=lambda engine: engine.name)
 @pytest.mark.parametrize("interact", [with_pairs, with_charges, with_fluxes])
 def test_all_at_one_point(engine, interact):
     system, particles = gas(engine)
@@ -48,7 +48,7 @@ def test_all_at_one_point(engine, interact):
     assert_refused(system, 0)
 
 
-@pytest.mark.parametrize("engine", [HOST_ENGINES[1], HOST_ENGINES[-1]], ids=lambda e: e.name)
+@pytest.mark.parametrize("engine", [VECTOR, THREADED], ids=lambda e: e.name)
 def test_a_collapse_during_a_run_can_be_mended(engine):
     system, particles = gas(engine)
     with_pairs(system)
@@ -71,7 +71,7 @@ def test_a_huge_cutoff_or_skin(cutoff, skin):
 
 @pytest.mark.one_rank
 def test_tracers_may_start_at_one_point():
-    system, particles = gas(HOST_ENGINES[1])
+    system, particles = gas(VECTOR)
     with_pairs(system)
     particles.update({"pos": CORNER, "type": 1})
     system.part.add(pos=[CORNER, [1, 1, 1]])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from doppiomd import cuda_init
-from support.engines import Engine
+from support.engines import GPU_MIXED
 from support.model import Model, lennard_jones, set_potentials
 from support.processes import output, python
 
@@ -14,7 +14,7 @@ def test_a_list_that_exceeds_the_memory_of_the_device():
     # A million particles with 113,000 neighbours each need 450 GB.
     sites = np.indices((100, 100, 100)).reshape(3, -1).T
     model = Model(100, sites, pairs={(0, 0): lennard_jones(cutoff=30.0)})
-    system = model.build(Engine("gpu-cuda", "mixed"))
+    system = model.build(GPU_MIXED)
     with pytest.raises((MemoryError, RuntimeError), match="memory"):
         system.integrator.run(1)
     set_potentials(system, (0, 0), lennard_jones(cutoff=1.2, shift=0.25))

@@ -12,7 +12,7 @@ import pytest
 import doppiomd
 from doppiomd.io.writer import h5md
 from support import processes
-from support.engines import ENGINES
+from support.engines import GPU_MIXED, SCALAR, VECTOR
 from support.systems import melt
 
 pytestmark = pytest.mark.one_rank
@@ -205,7 +205,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path):
 
 LONG_RUN = """
 import os, signal, sys, numpy as np, doppiomd
-from support.engines import Engine
+from support.engines import Engine, SCALAR, VECTOR, VECTOR_MIXED, GPU, GPU_MIXED, THREADED
 from support.systems import melt
 checkpoint = doppiomd.checkpointing.Checkpoint("job", sys.argv[1])
 if checkpoint.has_checkpoints():
@@ -229,7 +229,7 @@ print(saved > 0, np.array_equal(system.part.all().pos, unbroken.part.all().pos))
 
 @pytest.mark.parametrize("ranks", [1, 2])
 @pytest.mark.parametrize(
-    "engine", [ENGINES[1], pytest.param(ENGINES[4], marks=pytest.mark.gpu)], ids=lambda e: e.name
+    "engine", [VECTOR, pytest.param(GPU_MIXED, marks=pytest.mark.gpu)], ids=lambda e: e.name
 )
 def test_a_signal_saves_in_the_middle_of_a_run(tmp_path, ranks, engine):
     arguments = "-c", LONG_RUN, tmp_path, engine.acceleration, engine.math_mode
@@ -250,7 +250,7 @@ def test_a_second_job_cannot_write_the_same_trajectory(tmp_path):
     script = (
         "import sys, doppiomd as d; s = d.System([1, 1, 1]); d.io.writer.h5md.H5md(sys.argv[1])"
     )
-    with h5md.H5md(tmp_path / "run.h5", system=melt().build(ENGINES[0])):
+    with h5md.H5md(tmp_path / "run.h5", system=melt().build(SCALAR)):
         assert (
             "another job is writing it"
             in processes.python("-c", script, tmp_path / "run.h5").stderr

@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 import doppiomd
 from doppiomd import electrostatics
 from support import processes, scenarios
-from support.engines import ENGINES
+from support.engines import GPU, VECTOR
 from support.systems import ideal_gas, liquid, melt
-
-SIMD = ENGINES[1]
 
 
 def reloaded(system, folder):
@@ -103,17 +101,17 @@ def test_hardly_any_particles(engine, count, tmp_path):
 def test_it_goes_on_with_another_engine(engine, tmp_path):
     original = tuned_salt(engine)
     original.integrator.run(20)
-    for source, target in ((original, SIMD), (reloaded(original, tmp_path), engine)):
+    for source, target in ((original, VECTOR), (reloaded(original, tmp_path), engine)):
         copy = reloaded(source, tmp_path)
         target.select(copy)
         np.testing.assert_equal(copy.part.all().pos, source.part.all().pos)
         energies = [system.analysis.energy()["total"] for system in (source, copy)]
         assert energies[0] == pytest.approx(energies[1], rel=max(engine.precision / 100, 1e-12))
-        SIMD.select(original)
+        VECTOR.select(original)
 
 
 def test_until_step():
-    system = liquid().build(SIMD)
+    system = liquid().build(VECTOR)
     system.integrator.run(3)
     system.time = 0
     system.integrator.run(until_step=10)
@@ -130,7 +128,7 @@ import sys, numpy as np, doppiomd
 from support import engines, scenarios
 action, checkpoint, result = sys.argv[1:]
 if action == "save":
-    system = scenarios.charged_bonds_under_a_piston(engines.ENGINES[1])
+    system = scenarios.charged_bonds_under_a_piston(engines.VECTOR)
     system.auto_exclusions(2)
     system.integrator.run(30)
     system.save(checkpoint)
@@ -180,7 +178,7 @@ def test_it_moves_between_ranks_and_the_device(tmp_path):
 @pytest.mark.gpu
 @pytest.mark.one_rank
 def test_a_checkpoint_from_the_device_loads_without_one(tmp_path):
-    system = liquid().build(ENGINES[3])
+    system = liquid().build(GPU)
     system.offload.bonds.from_device()
     system.integrator.run(10)
     assert not reloaded(system, tmp_path).offload.bonds.on_device

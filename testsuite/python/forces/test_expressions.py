@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import doppiomd
 from doppiomd import constraints, interactions, lees_edwards
-from support.engines import ENGINES
+from support.engines import VECTOR
 from support.systems import liquid, molecules
 
 LJ = "4 * epsilon * ((sigma / r)**12 - (sigma / r)**6)"
@@ -88,10 +88,10 @@ terms = st.recursive(
 @settings(max_examples=40)
 @given(text=terms)
 def test_any_formula(text):
-    system, ends = dimers(ENGINES[1])
+    system, ends = dimers(VECTOR)
     text = f"a * r + {text}"
     system.non_bonded_inter[0, 0].expression.set_params(energy=text, cutoff=2.5, a=0.7)
-    assert_radial(system, ends, text, {"a": 0.7}, ENGINES[1])
+    assert_radial(system, ends, text, {"a": 0.7}, VECTOR)
 
 
 def assert_same_run(first, second, engine):

@@ -5,7 +5,7 @@ import pytest
 
 import doppiomd
 from doppiomd import pair_criteria, reaction_methods, shapes
-from support.engines import ENGINES
+from support.engines import SCALAR
 from support.systems import liquid
 
 CUTOFF = 2.0
@@ -122,7 +122,7 @@ def test_analysis_and_trials_see_them(engine):
 
 
 def test_the_hessian_is_the_slope_of_the_forces():
-    system = polydisperse(ENGINES[0])
+    system = polydisperse(SCALAR)
     everyone = system.part.all()
     start, move = everyone.pos, 1e-7 * np.random.default_rng(1).normal(size=everyone.pos.shape)
     found, forces = system.analysis.hessian() @ move.ravel(), []

@@ -10,14 +10,13 @@ from hypothesis import given, settings
 import doppiomd
 from support import strategies
 from support.brute_force import assert_agrees, assert_within
-from support.engines import SCALAR, Engine
+from support.engines import SCALAR, VECTOR, VECTOR_MIXED
 from support.model import angle_harmonic, dihedral, harmonic, make_bond
 from support.placement import BONDED, PARTS, place
 from support.systems import molecules
 
 pytestmark = pytest.mark.gpu
 
-VECTOR = Engine("cpu-simd", "fp64")
 PLACEMENTS = [parts for count in range(1, 6) for parts in itertools.combinations(PARTS, count)]
 MIXED_PLACEMENTS = [BONDED, ("angles",), ("engine",), ("engine", "bonds", "dihedrals")]
 
@@ -69,7 +68,7 @@ def test_parts_move_between_any_two_runs():
 
 
 @pytest.mark.parametrize("parts", MIXED_PLACEMENTS, ids="+".join)
-@pytest.mark.parametrize("engine", [VECTOR, Engine("cpu-simd", "mixed")], ids=["fp64", "mixed"])
+@pytest.mark.parametrize("engine", [VECTOR, VECTOR_MIXED], ids=["fp64", "mixed"])
 @settings(max_examples=20)
 @given(model=strategies.models())
 def test_drawn_systems(engine, parts, model):

@@ -9,11 +9,9 @@ from numpy.testing import assert_allclose
 
 import doppiomd
 from doppiomd import _modes
-from support.engines import SCALAR, Engine
+from support.engines import GPU, SCALAR, Engine
 from support.model import Model, angle_harmonic, harmonic, lennard_jones
 from support.systems import molecules
-
-GPU = Engine("gpu-cuda", "fp64")
 
 
 @pytest.fixture(

@@ -43,12 +43,10 @@ class Engine:
 
 
 SCALAR = Engine("none", "fp64")
-ENGINES = [
-    SCALAR,
-    Engine("cpu-simd", "fp64"),
-    Engine("cpu-simd", "mixed"),
-    Engine("gpu-cuda", "fp64"),
-    Engine("gpu-cuda", "mixed"),
-    Engine("cpu-simd", "fp64", threads=3),
-]
+VECTOR = Engine("cpu-simd", "fp64")
+VECTOR_MIXED = Engine("cpu-simd", "mixed")
+GPU = Engine("gpu-cuda", "fp64")
+GPU_MIXED = Engine("gpu-cuda", "mixed")
+THREADED = Engine("cpu-simd", "fp64", threads=3)
+ENGINES = [SCALAR, VECTOR, VECTOR_MIXED, GPU, GPU_MIXED, THREADED]
 HOST_ENGINES = [engine for engine in ENGINES if not engine.on_gpu]
