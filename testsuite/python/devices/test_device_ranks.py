@@ -1,20 +1,18 @@
 """Whole jobs on the GPU: on several rank counts, and under NVIDIA's memory checker."""
 
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support.processes import output, python
+from support.processes import WITH_SUPPORT, output, python
 
 pytestmark = [pytest.mark.gpu, pytest.mark.one_rank]
 
-JOB = f"""
+JOB = """
 import sys
 import doppiomd
 import numpy as np
-sys.path.append({str(Path(__file__).parents[1])!r})
 from support.engines import Engine
 from support.systems import molecules
 
@@ -33,7 +31,9 @@ print(system.analysis.energy()["total"], system.analysis.pressure()["total"])
 def test_one_two_and_four_ranks_follow_the_host(tmp_path):
     def outcome(acceleration, ranks):
         path = tmp_path / "state.npy"
-        printed = output(python("-c", JOB, path, acceleration, "fp64", 16, ranks=ranks))
+        printed = output(
+            python("-c", JOB, path, acceleration, "fp64", 16, ranks=ranks, **WITH_SUPPORT)
+        )
         return np.load(path), list(map(float, printed.split()))
 
     state, totals = outcome("none", 1)
@@ -48,5 +48,5 @@ def test_one_two_and_four_ranks_follow_the_host(tmp_path):
 def test_compute_sanitizer_is_clean(tmp_path, math_mode, ranks):
     checker = ["compute-sanitizer", "--error-exitcode", "9"]
     arguments = tmp_path / "state.npy", "gpu-cuda", math_mode, 6
-    printed = output(python("-c", JOB, *arguments, ranks=ranks, wrapper=checker))
+    printed = output(python("-c", JOB, *arguments, ranks=ranks, wrapper=checker, **WITH_SUPPORT))
     assert printed.count("ERROR SUMMARY: 0 errors") == ranks

@@ -1,14 +1,13 @@
 """Every model gives the same trajectory on every engine and number of ranks."""
 
 import functools
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from support.brute_force import assert_within
 from support.engines import SCALAR
-from support.processes import output, python
+from support.processes import WITH_SUPPORT, output, python
 from support.scenarios import SCENARIOS, STEPS, outcome
 
 every_scenario = pytest.mark.parametrize("name", SCENARIOS)
@@ -58,16 +57,15 @@ def test_the_lists_miss_no_pair(engine, name):
 def test_several_ranks_follow_one(count, tmp_path):
     script = f"""if True:
         import sys
-        sys.path.append(sys.argv[1])
         import numpy as np
         from support.engines import VECTOR
         from support.scenarios import SCENARIOS, outcome
         for name, build in SCENARIOS.items():
             system = build(VECTOR)
             system.integrator.run({STEPS})
-            np.savez(f"{{sys.argv[2]}}/{{name}}", **outcome(system))
+            np.savez(f"{{sys.argv[1]}}/{{name}}", **outcome(system))
     """
-    output(python("-c", script, Path(__file__).parents[1], tmp_path, ranks=count))
+    output(python("-c", script, tmp_path, ranks=count, **WITH_SUPPORT))
     for name in SCENARIOS:
         with np.load(tmp_path / f"{name}.npz") as found:
             assert_close(found, on_the_scalar_engine(name), SCALAR.precision)

@@ -1,7 +1,5 @@
 """A script that meets a fault, or leaves things lying about, still ends cleanly."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -34,15 +32,9 @@ cycle.append(cycle)
 """
 
 
-def launch(ranks, *arguments):
-    launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
-    command = [*launcher, sys.executable, "-c", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
-
-
 @pytest.mark.parametrize("count", [1, 4])
 def test_an_uncaught_fault_gives_one_message_and_a_failure(count):
-    result = launch(count, BROKEN_BOND)
+    result = python("-c", BROKEN_BOND, ranks=count)
     assert result.returncode == 1
     assert result.stderr.count("is broken") == 1
 
@@ -50,7 +42,7 @@ def test_an_uncaught_fault_gives_one_message_and_a_failure(count):
 def test_fifty_launches_end_quietly_and_leave_their_file(tmp_path):
     for number in range(50):
         path = tmp_path / f"{number}.txt"
-        result = launch(2 if number % 10 == 0 else 1, LOOSE_ENDS, path)
+        result = python("-c", LOOSE_ENDS, path, ranks=2 if number % 10 == 0 else 1)
         assert (result.returncode, result.stderr, path.read_text()) == (0, "", "2.0")
 
 
@@ -88,7 +80,7 @@ system.save(sys.argv[1])
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_an_unwritable_path_can_be_caught_or_gives_one_message(count, tmp_path):
-    result = launch(count, UNWRITABLE, tmp_path / "nowhere" / "run.h5")
+    result = python("-c", UNWRITABLE, tmp_path / "nowhere" / "run.h5", ranks=count)
     assert (result.returncode, result.stdout) == (1, "3\n")
     assert result.stderr.count("No such file") == 1
 
@@ -110,5 +102,5 @@ print(had_started.value, system.step, doppiomd.System(box_l=[9, 9, 9]).cell_syst
 
 @pytest.mark.parametrize(("count", "expected"), [(1, "0 3 1"), (2, "1 3 2")])
 def test_mpi_may_be_taken_up_after_the_import(count, expected):
-    result = launch(count, MPI_AFTERWARDS)
+    result = python("-c", MPI_AFTERWARDS, ranks=count)
     assert (result.returncode, result.stderr, result.stdout.strip()) == (0, "", expected)
