@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from doppiomd import interactions
-from support.catalogue import BONDED, PAIRS
+from support.catalogue import BONDED, PAIRS, calmed, only_bonded_by
 from support.systems import liquid, molecules
 
 # Placeholders and rigid, thermalized and virtual bonds, like DPD, have no energy.
@@ -24,13 +24,9 @@ def system(request, engine):
     if request.param in PAIRS:
         model = liquid(potentials={request.param: PAIRS[request.param]})
     else:
-        partners, parameters = BONDED[request.param]
-        model = molecules()
-        model.pairs, model.bond_types = {}, [(request.param, parameters)]
-        model.bonds = [(a, 0, *rest) for a, _, *rest in model.bonds if len(rest) == partners]
-    sites = (np.round(model.pos / 1.1 - 0.5) + 0.5) * 1.1
-    model.pos, model.v = (model.pos + sites) / 2, 0 * model.v
-    system = model.build(engine)
+        model = only_bonded_by(request.param, molecules())
+    model.v[:] = 0
+    system = calmed(model).build(engine)
     if request.param == "gay_berne":
         system.part.all().director = np.random.default_rng(3).normal(size=model.pos.shape)
     return system

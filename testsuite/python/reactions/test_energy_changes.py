@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 import doppiomd
 from doppiomd import constraints, electrostatics, interactions, lees_edwards, shapes
-from doppiomd.reaction_methods import ReactionEnsemble, WidomInsertion
+from doppiomd.reaction_methods import WidomInsertion
 from support.electrolyte import (
     ANION,
     CATION,
     WALL,
+    Bookkeeper,
     add_acid,
     add_exchange,
     electrolyte,
@@ -21,20 +22,6 @@ from support.electrolyte import (
 )
 from support.engines import SCALAR
 from support.scenarios import fixed_p3m
-
-
-class Bookkeeper(ReactionEnsemble):
-    """Accepts all but violent trials, and adds up their changes of energy."""
-
-    total = 0.0
-    accepted = 0
-
-    def calculate_acceptance_probability(self, reaction_id, E_pot_diff):
-        if abs(E_pot_diff) > 20:
-            return 0.0
-        self.total += E_pot_diff
-        self.accepted += 1
-        return 1.0
 
 
 def bookkeeper(system, seed=2):

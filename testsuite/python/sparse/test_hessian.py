@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import doppiomd
 from doppiomd import constraints, electrostatics, interactions, lees_edwards, shapes
-from support.catalogue import BONDED, GAP, PAIRS
+from support.catalogue import BONDED, GAP, PAIRS, calmed, only_bonded_by
 from support.engines import SCALAR
 from support.model import Model, angle_harmonic, harmonic, lennard_jones, wca
 from support.systems import liquid, molecules
@@ -33,12 +33,6 @@ def assert_is_the_slope_of_the_forces(system, step=1e-6, tolerance=1e-7):
     assert (matrix != matrix.T).nnz == 0
 
 
-def calmed(model):
-    """With half the jitter, which leaves no pair at the catalogue's cutoff."""
-    model.pos = (model.pos + (np.round(model.pos / 1.1 - 0.5) + 0.5) * 1.1) / 2
-    return model
-
-
 def assert_matches(model, name):
     # A table's slope is that of a chord of length 3e-5 at most, and so is off by as much.
     tolerance = 1e-4 if name.lower().startswith("tabulated") else 1e-7
@@ -52,11 +46,7 @@ def test_every_isotropic_potential(name):
 
 @pytest.mark.parametrize("name", BONDED)
 def test_every_bonded_potential(name):
-    partners, parameters = BONDED[name]
-    model = molecules((4, 4, 4))
-    model.pairs, model.bond_types = {}, [(name, parameters)]
-    model.bonds = [(a, 0, *rest) for a, _, *rest in model.bonds if len(rest) == partners]
-    assert_matches(model, name)
+    assert_matches(only_bonded_by(name, molecules((4, 4, 4))), name)
 
 
 def test_every_operation_of_an_expression():

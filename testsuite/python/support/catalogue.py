@@ -3,9 +3,25 @@
 import numpy as np
 
 from doppiomd.math import CylindricalTransformationParameters
+from support.systems import SPACING
 
 # Here the jittered lattice has no pairs, so that no step in an energy spoils a difference.
 GAP = 1.335
+
+
+def calmed(model):
+    """A lattice with half its jitter, which leaves no pair at the distance GAP."""
+    sites = (np.round(model.pos / SPACING - 0.5) + 0.5) * SPACING
+    model.pos = (model.pos + sites) / 2
+    return model
+
+
+def only_bonded_by(name, molecules):
+    """With this potential of BONDED in each term that has as many partners, and no other."""
+    partners, parameters = BONDED[name]
+    molecules.pairs, molecules.bond_types = {}, [(name, parameters)]
+    molecules.bonds = [(a, 0, *rest) for a, _, *rest in molecules.bonds if len(rest) == partners]
+    return molecules
 
 
 def table(energy, slope, start, end):

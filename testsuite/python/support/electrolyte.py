@@ -65,6 +65,20 @@ def titration(system, pH=4.0, exclusion_range=0.0, seed=3):
     return add_acid(method, 1e-4)
 
 
+class Bookkeeper(reaction_methods.ReactionEnsemble):
+    """Accepts all but violent trials, and adds up their changes of energy."""
+
+    total = 0.0
+    accepted = 0
+
+    def calculate_acceptance_probability(self, reaction_id, E_pot_diff):
+        if abs(E_pot_diff) > 20:
+            return 0.0
+        self.total += E_pot_diff
+        self.accepted += 1
+        return 1.0
+
+
 def potential_energy(system):
     energy = system.analysis.energy()
     return energy["total"] - energy["kinetic"]

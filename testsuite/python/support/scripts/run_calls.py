@@ -5,9 +5,9 @@ import pickle
 import numpy as np
 
 import doppiomd
-from doppiomd.reaction_methods import ReactionEnsemble, WidomInsertion
+from doppiomd.reaction_methods import WidomInsertion
 from support.brute_force import assert_within
-from support.electrolyte import add_exchange
+from support.electrolyte import Bookkeeper, add_exchange
 from support.scripts.record import TYPES, read_column
 from support.scripts.script import NEAREST
 from support.scripts.setting_calls import LONGEST_EDGE, SHORTEST_EDGE, pick
@@ -174,18 +174,6 @@ def read_without_changing_a_bit(script, rng):
         )
 
     run_beside_a_copy(script, rng, read)
-
-
-class Bookkeeper(ReactionEnsemble):
-    """Accepts all but violent trials, and adds up their changes of energy."""
-
-    total = 0.0
-
-    def calculate_acceptance_probability(self, reaction_id, E_pot_diff):
-        if abs(E_pot_diff) > 20:
-            return 0.0
-        self.total += E_pot_diff
-        return 1.0
 
 
 def monte_carlo(script):
