@@ -186,4 +186,5 @@ def test_polymers(system):
     refuses(RuntimeError, build, **keys, respect_constraints=True)
 
     refuses(TypeError, polymer.setup_diamond_polymer, system, MPC=3)
-    refuses(Exception, polymer.setup_diamond_polymer, SCALAR.system([5, 5, 6]), no_bonds=True)
+    with pytest.raises(RuntimeError, match="cubic box"):
+        polymer.setup_diamond_polymer(SCALAR.system([5, 5, 6]), no_bonds=True)

@@ -136,16 +136,11 @@ def test_timings_add_up_and_start_anew(ranks):
     timings = system.timings(reset=True)
     counts = {name: timings.pop(name) for name in ("steps", "list_builds", "messages", "bytes")}
     assert timings.pop("total") == pytest.approx(sum(timings.values()))
-    assert {name for name, seconds in timings.items() if seconds == 0} == {
-        "species",
-        "callbacks",
-        "accumulators",
-    } | ({"bonds"} if not len(system.bonded_inter) else set())
-    assert (counts["steps"], counts["list_builds"] > 0, counts["bytes"] > 0) == (
-        30,
-        True,
-        ranks > 1,
-    )
+    idle = {name for name, seconds in timings.items() if seconds == 0}
+    assert idle == {"bonds", "species", "callbacks", "accumulators"}
+    assert counts["steps"] == 30
+    assert counts["list_builds"] > 0
+    assert (counts["bytes"] > 0) == (ranks > 1)
     assert not any(system.timings().values())
 
 

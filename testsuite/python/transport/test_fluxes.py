@@ -275,7 +275,7 @@ def test_refusals_change_nothing():
         (lambda: system.species.add("B", types=[0], decay=-1), "decay"),
         (lambda: system.fluxes.add(fick(species="Salt")), "no species 'Salt'.*'salt'"),
         (lambda: system.fluxes.add(fick(types=(0, 2))), "type 2 does not carry 'salt'"),
-        (lambda: fick(k=-1.0), "k"),
+        (lambda: fick(k=-1.0), "^k must"),
         (lambda: setattr(system.fluxes, "substeps", 0), "substeps"),
         (lambda: pair.species["sugar"], "no 'species.sugar'"),
         (lambda: pair.species.__setitem__("salt", [2.0, 2.0]), "particle 1 has the type 2"),
