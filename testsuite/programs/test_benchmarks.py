@@ -1,47 +1,9 @@
-"""The samples and the benchmarks run, and print the right physics."""
+"""The benchmarks run, and their tables add up."""
 
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
-
-import h5py
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-
-
-def rows_printed_by(script, *arguments):
-    command = [sys.executable, ROOT / script, *arguments]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return [line.split() for line in output.splitlines()]
-
-
-def test_the_polymer_melt_reaches_its_equilibrium():
-    table = np.array(rows_printed_by("doc/samples/polymer_melt.py")[-5:], dtype=float)
-    _, kT, potential, end_to_end, gyration = table.mean(axis=0)
-    assert kT == pytest.approx(1, abs=0.03)
-    # Chains of 100 beads have 20.97 in LAMMPS. With 25 beads there are 0.03 bonds fewer per bead,
-    # and a bond holds the minimum of FENE and WCA, 20.24, plus kT / 2.
-    assert potential == pytest.approx(20.97 - 0.03 * 20.74, abs=0.05)
-    assert end_to_end**2 / gyration**2 == pytest.approx(6, abs=0.6)  # chains in a melt are ideal
-
-
-def test_dilute_salt_follows_debye_and_hueckel():
-    found, theory = (float(row[-1]) for row in rows_printed_by("doc/samples/salt_solution.py")[-2:])
-    assert found == pytest.approx(theory, rel=0.08)
-
-
-def test_a_double_well_fills_as_boltzmann_says():
-    _, found, theory = np.array(rows_printed_by("doc/samples/double_well.py")[1:], float).T
-    assert found == pytest.approx(theory, rel=0.08)
-
-
-def test_a_gradient_has_the_length_of_diffusion_and_decay():
-    found, theory = (float(row[-1]) for row in rows_printed_by("doc/samples/morphogen_gradient.py"))
-    assert found == pytest.approx(theory, rel=0.03)
+from support.programs import rows_printed_by
 
 
 def test_trials_are_timed_beside_a_step():
@@ -50,24 +12,6 @@ def test_trials_are_timed_beside_a_step():
     assert [row[:2] for row in rows] == [["wca", "160"], ["p3m", "160"]]
     for step, _, widom, _, ratio, _ in np.array([row[2:] for row in rows], float):
         assert ratio == pytest.approx(widom / step, rel=0.1)
-
-
-def test_a_resubmitted_job_ends_like_an_unbroken_one(tmp_path):
-    command = [sys.executable, ROOT / "doc/samples/resubmitted_job.py"]
-    outcomes = []
-    for signals in (0, 3):
-        (folder := tmp_path / str(signals)).mkdir()
-        for _ in range(signals):
-            with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as job:
-                job.stdout.readline()
-                time.sleep(0.05)
-                job.send_signal(signal.SIGUSR1)
-            assert job.returncode in (signal.SIGUSR1, 0)  # a fast machine may get to the end
-        start, *averages = subprocess.check_output(command, cwd=folder, text=True).splitlines()
-        assert (start == "starting at step 0") == (signals == 0)
-        with h5py.File(folder / "liquid.h5md") as file:
-            outcomes.append([averages, file["particles/atoms/position/value"][:]])
-    np.testing.assert_equal(*outcomes)
 
 
 def test_files_are_timed_beside_h5py():
@@ -132,3 +76,10 @@ def test_the_accuracy_report():
     assert float(mixed[4]) < 1e-4
     assert abs(float(double[5])) < 1e-3
     assert abs(float(mixed[5])) < 1e-3
+
+
+def test_products_are_timed_beside_scipy():
+    options = ["--particles", "216", "--calls", "1"]
+    rows = rows_printed_by("maintainer/benchmarks/sparse.py", *options)[1:]
+    assert [(row[0], row[3]) for row in rows] == [("216", "1"), ("216", "16")]
+    assert max(float(row[-1]) for row in rows) < 1e-14
