@@ -8,22 +8,23 @@
 
 namespace doppio::script {
 
-int BondRegistry::add(BondTable& table, std::shared_ptr<BondObject> const& bond) {
-  int const id = next_id_;
-  set(table, id, bond);
-  return id;
+void BondRegistry::check(int id, BondObject const& bond) const {
+  if (id == std::numeric_limits<int>::max()) fail(ErrorKind::invalid_value, "bond id too high");
+  BondTable trial;
+  if (placeholders_.contains(id)) {
+    int const partners = partner_count(*at(id)->potential);
+    if (partner_count(*bond.potential) != partners) {
+      fail(ErrorKind::invalid_value, "bond ", id, " joins ", partners + 1, " particles, and a ",
+           bond.class_info().name, " does not");
+    }
+  } else if (bonds_.contains(id)) {
+    trial.set(id, at(id)->potential);
+  }
+  trial.set(id, bond.potential);
 }
 
 void BondRegistry::set(BondTable& table, int id, std::shared_ptr<BondObject> const& bond) {
-  if (id == std::numeric_limits<int>::max()) fail(ErrorKind::invalid_value, "bond id too high");
-  if (placeholders_.contains(id)) {
-    int const partners = partner_count(*at(id)->potential);
-    if (partner_count(*bond->potential) != partners) {
-      fail(ErrorKind::invalid_value, "bond ", id, " joins ", partners + 1, " particles, and a ",
-           bond->class_info().name, " does not");
-    }
-    remove(table, id);
-  }
+  if (placeholders_.contains(id)) remove(table, id);
   table.set(id, bond->potential);
   if (bond->placeholder) placeholders_.insert(id);
   bonds_[id] = bond;

@@ -33,8 +33,9 @@ class BondObject final : public Object {
 /// The objects behind the entries of a BondTable.
 class BondRegistry {
  public:
-  /// Under the next id, which it returns.
-  int add(BondTable& table, std::shared_ptr<BondObject> const& bond);
+  /// Throws unless `set` may be called. It is apart, since write access to the table makes the
+  /// forces stale even if nothing is written.
+  void check(int id, BondObject const& bond) const;
   void set(BondTable& table, int id, std::shared_ptr<BondObject> const& bond);
   void remove(BondTable& table, int id);
   void clear(BondTable& table);

@@ -16,12 +16,12 @@ class BondedInteractions final : public SystemPart {
   using SystemPart::SystemPart;
 
   int add(std::shared_ptr<BondObject> const& bond) {
-    int const id = system().bonds.add(table(), bond);
-    take_seed(*bond);
+    int const id = system().bonds.next_id();
+    set(id, bond);
     return id;
   }
   void set(int id, std::shared_ptr<BondObject> const& bond) {
-    rehearse_set(id, *bond);
+    system().bonds.check(id, *bond);
     system().bonds.set(table(), id, bond);
     take_seed(*bond);
   }
@@ -45,16 +45,6 @@ class BondedInteractions final : public SystemPart {
   }
 
  private:
-  /// Write access to the table makes the forces stale, so its refusals have to come first.
-  void rehearse_set(int id, BondObject const& bond) const {
-    BondTable trial;
-    if (id >= 0 && state().bond_table->slot_of(id) != not_found) {
-      BondObject const& present = *system().bonds.at(id);
-      if (!present.placeholder) trial.set(id, present.potential);
-    }
-    trial.set(id, bond.potential);
-  }
-
   void take_seed(BondObject const& bond) const {
     auto const* const thermalized = std::get_if<ThermalizedBond>(&*bond.potential);
     if (thermalized == nullptr || thermalized->seed < 0) return;

@@ -12,6 +12,7 @@ MISTAKES = {
     "bond_of_a_slice": lambda s: s.part.by_ids([0, 2]).add_bond((0, 2)),
     "box_too_small_for_the_images": lambda s: setattr(s, "box_l", [9, 9, 1e-12]),
     "bond_of_another_class": lambda s: s.bonded_inter.__setitem__(0, HarmonicBond(k=1, r_0=1)),
+    "bond_id_too_high": lambda s: s.bonded_inter.__setitem__(2**31 - 1, HarmonicBond(k=1, r_0=1)),
     "undeclared_species": lambda s: s.part.add(pos=[1, 1, 1], species={"A": 1.0}),
 }
 
