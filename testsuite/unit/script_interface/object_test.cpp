@@ -1,5 +1,6 @@
 #include "counter.hpp"
 #include "script_interface/dispatch/dispatcher.hpp"
+#include "script_interface/object/given_arguments.hpp"
 #include "script_interface/object/spelling.hpp"
 
 #include <gtest/gtest.h>
@@ -13,11 +14,7 @@
 namespace doppio::script::testing {
 namespace {
 
-template <class T> Field field_for(Range range = {}) {
-  Field field{"x", "", range};
-  Codec<T>::declare(field);
-  return field;
-}
+template <class T> Field field_for(Range range = {}) { return field_of<T>("x", "", range); }
 
 ErrorKind refusal(Field const& field, Value const& value) {
   return error_of([&] { field.admit(value); }).kind();
