@@ -1,4 +1,4 @@
-"""GROMACS, in which nm, ps and kJ/mol stand for the reduced units. It has no set-up for `melt`."""
+"""GROMACS, in which nm, ps and kJ/mol stand for the reduced units. It is set up for `lj` only."""
 
 import re
 import tempfile
