@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 import doppiomd
 from doppiomd import observables
+from support.brute_force import Sums, assert_within
 from support.engines import SCALAR
 from support.model import Model
 from support.systems import liquid, melt
@@ -247,6 +248,19 @@ def test_totals_of_the_system(engine):
     assert_close(pressure, [system.analysis.pressure()["total"]], engine.precision)
     assert_close(tensor, system.analysis.pressure_tensor()["total"], engine.precision)
     assert_close(temperature, [np.mean(model.mass[:, None] * model.read(system, "v") ** 2)])
+
+
+def test_totals_of_a_system_that_is_all_on_the_last_rank(engine, ranks):
+    model = liquid((3, 3, 3))
+    model.box[:], model.pos = 40, model.pos + 35
+    system, sums, volume = model.build(engine), Sums(model, engine.precision), 40**3
+    assert set(system.part.all().node) == {ranks - 1}
+    assert observables.ParticleCount(types=[0]).calculate() == [27]
+    assert_close(observables.Temperature().calculate(), [2 * sums.energy["kinetic"] / 81])
+    assert_within(observables.Energy().calculate(), [sums.energy["total"]], sums.energy_tolerance)
+    virial, tolerance = sums.virial["total"], sums.virial_tolerance
+    assert_within(volume * observables.PressureTensor().calculate(), virial, tolerance)
+    assert_within(volume * observables.Pressure().calculate(), [np.trace(virial) / 3], tolerance)
 
 
 def test_the_stress_of_dpd_friction(engine):

@@ -1,5 +1,7 @@
 """The keys of the solvers, their activation, and what they refuse."""
 
+import pickle
+
 import pytest
 
 import doppiomd
@@ -156,8 +158,12 @@ def test_elc_makes_its_actor_metallic_when_it_is_activated(system):
 def test_tuning_needs_a_time_step():
     system = doppiomd.System(box_l=[10] * 3)
     system.part.add(pos=[[1, 1, 1], [2, 2, 2]], q=[1, -1])
+    earlier = system.electrostatics.solver = screened()
+    before = pickle.dumps(system)
     with pytest.raises(RuntimeError, match="time_step"):
         system.electrostatics.solver = p3m()
+    assert system.electrostatics.solver is earlier
+    assert pickle.dumps(system) == before
 
 
 def test_a_later_net_charge_is_an_error_until_it_is_allowed(system):

@@ -58,6 +58,20 @@ def test_a_damaged_checkpoint_is_refused_by_name(stored):
     load()
 
 
+def test_a_damaged_checkpoint_leaves_the_system_of_the_script(tmp_path):
+    system = melt((4, 4, 4)).build(SCALAR)
+    checkpoint, variables = checkpoint_in(tmp_path, system=system)
+    checkpoint.register("system")
+    checkpoint.save()
+    system.integrator.run(3)
+    before, path = facts(system), tmp_path / "job" / "0.checkpoint"
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(doppiomd.FileError, match="damaged"):
+        checkpoint.load(0)
+    assert variables["system"] is system
+    assert facts(system) == before
+
+
 @pytest.mark.one_rank
 def test_damage_to_the_structures_of_hdf5_does_not_reach_that_library(tmp_path):
     """It would complain when the process ends, or crash before."""

@@ -179,7 +179,6 @@ def test_a_restart_goes_on_bit_for_bit(engine, tmp_path):
     np.testing.assert_equal(alternate(loaded, loaded.extra["method"]), expected)
 
 
-@pytest.mark.one_rank
 def test_a_titration_that_is_restarted_halfway_equals_an_unbroken_one(engine, tmp_path):
     def start():
         system = electrolyte(engine)

@@ -44,7 +44,7 @@ def wca_energy(r):
 @pytest.mark.parametrize("excess", [-1, 0, 1])
 @pytest.mark.parametrize(
     ("acids", "samples", "tolerance"),
-    [pytest.param(1, 5000, 0.03, marks=pytest.mark.one_rank), (50, 300, 0.016)],
+    [pytest.param(1, 5000, 0.03, marks=pytest.mark.one_rank), (1, 300, 0.12), (50, 300, 0.016)],
 )
 def test_henderson_hasselbalch(acids, samples, tolerance, excess):
     system = doppiomd.System([10, 10, 10])

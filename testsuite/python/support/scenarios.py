@@ -13,7 +13,7 @@ from doppiomd import (
 )
 from doppiomd.propagation import Propagation
 from support.model import lennard_jones, set_potentials, wca
-from support.systems import liquid, melt, molecules
+from support.systems import ideal_gas, liquid, melt, molecules
 
 STEPS = 60
 PROPERTIES = "pos", "v", "f", "quat", "omega_body", "torque_lab", "lees_edwards_offset"
@@ -166,6 +166,13 @@ def pressure_along_one_axis(engine):
     let_turn(system.part.all())
     add_sites(system)
     hold_pressure(system, direction=[True, False, False], barostat="MTK", piston=3e3)
+    return system
+
+
+@scenario
+def ideal_gas_under_pressure(engine):
+    system = soft_liquid(engine, ideal_gas(100, kT=1.0, mass=np.tile([1.0, 5.0], 50)))
+    hold_pressure(system, ext_pressure=0.1, piston=1e-4)
     return system
 
 
