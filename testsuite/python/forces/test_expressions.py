@@ -79,7 +79,7 @@ terms = st.recursive(
     lambda inner: (
         st.builds("({} {} {})".format, inner, st.sampled_from("+-*"), inner)
         | st.builds("{}({})".format, st.sampled_from(["sin", "cos", "tanh", "-"]), inner)
-        | st.builds("(1 + {}**2)**{}".format, inner, st.sampled_from([-1, 0, 0.5, -1.5, "a"]))
+        | st.builds("(1 + ({})**2)**{}".format, inner, st.sampled_from([-1, 0, 0.5, -1.5, "a"]))
     ),
     max_leaves=8,
 )
@@ -90,6 +90,16 @@ terms = st.recursive(
 def test_any_formula(text):
     system, ends = dimers(VECTOR)
     text = f"a * r + {text}"
+    system.non_bonded_inter[0, 0].expression.set_params(energy=text, cutoff=2.5, a=0.7)
+    assert_radial(system, ends, text, {"a": 0.7}, VECTOR)
+
+
+@pytest.mark.parametrize(
+    "part", ["(1 + r**0) ** -1", "sqrt(r - r + a)", "abs(r - r - a)", "max(r - r, a)", "step(r / r)"]
+)
+def test_a_variable_may_cancel_inside_a_function(part):
+    system, ends = dimers(VECTOR)
+    text = f"a * r * {part}"
     system.non_bonded_inter[0, 0].expression.set_params(energy=text, cutoff=2.5, a=0.7)
     assert_radial(system, ends, text, {"a": 0.7}, VECTOR)
 
