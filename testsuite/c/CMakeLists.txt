@@ -24,6 +24,7 @@ add_strict_c_program(test_c_process process_test.c)
 
 add_executable(test_c gpu_test.cpp main.cpp objects_test.cpp own_physics_test.cpp sparse_test.cpp statuses_test.cpp)
 target_link_libraries(test_c PRIVATE doppio::doppio GTest::gmock)
+compile_folders_in_batches(test_c)
 
 foreach(ranks 1 2 4)
   set(suffix 1_rank)

@@ -11,7 +11,7 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr int nodes = 10;
+constexpr int quadrature_nodes = 10;
 
 /// One wave number along one axis, and its nearest alias.
 struct Node {
@@ -20,10 +20,10 @@ struct Node {
   double alias_k2, alias_smooth;
 };
 
-std::array<Node, nodes> nodes_up_to(double end, double shortest, double alpha, int order) {
-  std::array<Node, nodes> row{};
-  for (int n = 0; n < nodes; ++n) {
-    double const k = (n + 0.5) * end / nodes;
+std::array<Node, quadrature_nodes> nodes_up_to(double end, double shortest, double alpha, int order) {
+  std::array<Node, quadrature_nodes> row{};
+  for (int n = 0; n < quadrature_nodes; ++n) {
+    double const k = (n + 0.5) * end / quadrature_nodes;
     double const alias = 2 * shortest - k;
     auto const smooth = [&](double at) { return std::exp(-at * at / (2 * alpha * alpha)); };
     row[n] = {k * k, smooth(k), aliased_share(k / (2 * shortest), order), alias * alias,
@@ -63,13 +63,13 @@ double ErrorEstimate::of_pairs(double alpha, double cutoff) const {
 double ErrorEstimate::of_mesh(double alpha, Vec3i const& size, int order) const {
   // Beyond this many alpha, the smooth potential has no modes to speak of.
   constexpr double widest = 9;
-  std::array<std::array<Node, nodes>, 3> rows{};
+  std::array<std::array<Node, quadrature_nodes>, 3> rows{};
   double weight = 16 * pi * pi;
   for (int axis = 0; axis < 3; ++axis) {
     double const shortest = pi * size[axis] / edges_[axis];
     double const end = std::min(shortest, widest * alpha);
     rows[axis] = nodes_up_to(end, shortest, alpha, order);
-    weight *= end / (pi * nodes);
+    weight *= end / (pi * quadrature_nodes);
   }
   double sum = 0;
   for (Node const& x : rows[0]) {

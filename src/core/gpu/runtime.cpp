@@ -48,7 +48,7 @@ CurrentContext const& current_context() {
 /// Reports what a DeviceScope does not.
 void select(int device) { check(cudaSetDevice(device), concat("selecting device ", device)); }
 
-cudaStream_t stream_at(std::uintptr_t address) {
+cudaStream_t lent_stream(std::uintptr_t address) {
   return reinterpret_cast<cudaStream_t>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
@@ -90,7 +90,7 @@ DeviceScope::~DeviceScope() {
 std::shared_ptr<Stream const> open_stream(int device, std::optional<std::uintptr_t> lent) {
   DeviceScope const scope(device);
   select(device);
-  return lent ? std::make_shared<Stream>(stream_at(*lent)) : std::make_shared<Stream>();
+  return lent ? std::make_shared<Stream>(lent_stream(*lent)) : std::make_shared<Stream>();
 }
 
 std::uintptr_t address_of(Stream const& stream) {
@@ -99,7 +99,7 @@ std::uintptr_t address_of(Stream const& stream) {
 
 int device_of_stream(std::uintptr_t address) {
   int device = 0;
-  check(cudaStreamGetDevice(stream_at(address), &device), "looking at the lent stream");
+  check(cudaStreamGetDevice(lent_stream(address), &device), "looking at the lent stream");
   return device;
 }
 

@@ -17,7 +17,7 @@ namespace {
 [[noreturn]] void fail_by_errno() { fail(ErrorKind::file, std::generic_category().message(errno)); }
 
 /// Makes a system call again if a signal has interrupted it.
-template <class Call> auto checked(Call call) {
+template <class Call> auto system_call(Call call) {
   while (true) {
     auto const result = call();
     if (result >= 0) return result;
@@ -28,25 +28,25 @@ template <class Call> auto checked(Call call) {
 }  // namespace
 
 PosixFile::PosixFile(std::filesystem::path const& path, int flags)
-    : descriptor_(checked([&] { return open(path.c_str(), flags | O_CLOEXEC, 0666); })) {}
+    : descriptor_(system_call([&] { return open(path.c_str(), flags | O_CLOEXEC, 0666); })) {}
 
 PosixFile::~PosixFile() { close(descriptor_); }
 
 std::uint64_t PosixFile::size() const {
   struct stat status{};
-  checked([&] { return fstat(descriptor_, &status); });
+  system_call([&] { return fstat(descriptor_, &status); });
   return status.st_size;
 }
 
 bool PosixFile::is_removed() const {
   struct stat status{};
-  checked([&] { return fstat(descriptor_, &status); });
+  system_call([&] { return fstat(descriptor_, &status); });
   return status.st_nlink == 0;
 }
 
 void PosixFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
-    auto const done = checked(
+    auto const done = system_call(
         [&] { return pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)); });
     if (done == 0) break;
     offset += done;
@@ -57,7 +57,7 @@ void PosixFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
 
 void PosixFile::write(std::uint64_t offset, std::span<std::byte const> bytes) const {
   while (!bytes.empty()) {
-    auto const done = checked([&] {
+    auto const done = system_call([&] {
       return pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     });
     offset += done;
@@ -66,12 +66,12 @@ void PosixFile::write(std::uint64_t offset, std::span<std::byte const> bytes) co
 }
 
 void PosixFile::resize(std::uint64_t size) const {
-  checked([&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
+  system_call([&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
 }
 
 void PosixFile::sync() const {
   // EINVAL is from a file system that has nothing to sync.
-  checked([&] { return fsync(descriptor_) == 0 || errno == EINVAL ? 0 : -1; });
+  system_call([&] { return fsync(descriptor_) == 0 || errno == EINVAL ? 0 : -1; });
 }
 
 void PosixFile::claim() const {
@@ -98,7 +98,7 @@ Replacement::~Replacement() {
 
 void Replacement::commit() {
   file_.sync();
-  checked([&] { return std::rename(path_.c_str(), target_.c_str()); });
+  system_call([&] { return std::rename(path_.c_str(), target_.c_str()); });
   is_committed_ = true;
   PosixFile(target_.parent_path(), O_RDONLY | O_DIRECTORY).sync();
 }

@@ -15,11 +15,11 @@ doppio_status call(doppio_handle system, int part, char const* method) {
   return guarded([&] { session::call(placed(system, part), method); });
 }
 
-doppio_status get(doppio_handle system, int part, char const* parameter, int* output) {
+doppio_status get_of_part(doppio_handle system, int part, char const* parameter, int* output) {
   return answer(output, [&] { return session::get(placed(system, part), parameter); });
 }
 
-doppio_status set(doppio_handle system, int part, char const* parameter, int number) {
+doppio_status set_of_part(doppio_handle system, int part, char const* parameter, int number) {
   return guarded([&] { session::set(placed(system, part), parameter, unless_automatic(number)); });
 }
 
@@ -34,32 +34,32 @@ doppio_status doppio_part_from_device(doppio_handle system, int part) {
 }
 
 doppio_status doppio_part_is_on_device(doppio_handle system, int part, int* is_on_device) {
-  return get(system, part, "on_device", is_on_device);
+  return get_of_part(system, part, "on_device", is_on_device);
 }
 
 doppio_status doppio_part_get_device(doppio_handle system, int part, int* device) {
-  return get(system, part, "device", device);
+  return get_of_part(system, part, "device", device);
 }
 
 doppio_status doppio_part_set_device(doppio_handle system, int part, int device) {
   return device == DOPPIO_AUTOMATIC ? call(system, part, "clear_device")
-                                    : set(system, part, "device", device);
+                                    : set_of_part(system, part, "device", device);
 }
 
 doppio_status doppio_part_get_blocks(doppio_handle system, int part, int* blocks) {
-  return get(system, part, "blocks", blocks);
+  return get_of_part(system, part, "blocks", blocks);
 }
 
 doppio_status doppio_part_set_blocks(doppio_handle system, int part, int blocks) {
-  return set(system, part, "blocks", blocks);
+  return set_of_part(system, part, "blocks", blocks);
 }
 
 doppio_status doppio_part_get_threads(doppio_handle system, int part, int* threads) {
-  return get(system, part, "threads", threads);
+  return get_of_part(system, part, "threads", threads);
 }
 
 doppio_status doppio_part_set_threads(doppio_handle system, int part, int threads) {
-  return set(system, part, "threads", threads);
+  return set_of_part(system, part, "threads", threads);
 }
 
 doppio_status doppio_part_refresh(doppio_handle system, int part) {

@@ -10,10 +10,8 @@
 namespace doppio::script {
 namespace {
 
-using Self = Analysis;
-constexpr Dispatch collective = Dispatch::collective;
 
-Moments moments(Self& self, Value const& types, bool by_mass) {
+Moments moments(Analysis& self, Value const& types, bool by_mass) {
   if (types.is_none()) fail(ErrorKind::invalid_value, "p_type must be given");
   auto const* const array = types.as_if<Array>();
   Value const given = array != nullptr ? unwrap_scalar(*array) : types;
@@ -22,66 +20,66 @@ Moments moments(Self& self, Value const& types, bool by_mass) {
                     self.types_in(is_one ? List{given} : given, "p_type"), by_mass);
 }
 
-Moments moments_of_some(Self& self, Value const& types, bool by_mass) {
+Moments moments_of_some(Analysis& self, Value const& types, bool by_mass) {
   Moments const found = moments(self, types, by_mass);
   if (found.weight == 0) fail(ErrorKind::invalid_value, "there is no particle of this p_type");
   return found;
 }
 
-Array inertia(Self& self, Value const& types) {
+Array inertia(Analysis& self, Value const& types) {
   auto tensor = moments(self, types, /*by_mass=*/true).spread;
   double const trace = tensor[0] + tensor[4] + tensor[8];
   for (int k = 0; k < 9; ++k) tensor[k] = (k % 4 == 0 ? trace : 0) - tensor[k];
   return Array::copy_of<double>(tensor, {3, 3});
 }
 
-Array gyration(Self& self, Value const& types) {
+Array gyration(Analysis& self, Value const& types) {
   Moments found = moments_of_some(self, types, /*by_mass=*/false);
   for (double& component : found.spread) component /= found.weight;
   return Array::copy_of<double>(found.spread, {3, 3});
 }
 
-void add_moments(ClassBuilder<Self>& builder) {
+void add_moments(ClassBuilder<Analysis>& builder) {
   std::vector<Field> const type{{"p_type", "A type, or a list of them.", {}, Value()}};
   builder
       .method({"linear_momentum",
                "The sum of m v, virtual sites included.",
-               collective,
+               Dispatch::collective,
                {{"include_particles", "Else it is zero.", {}, true},
                 {"include_lbfluid", "Ignored: there is no fluid.", {}, true}}},
-              [](Self& self, bool includes, bool /*of_fluid*/) {
+              [](Analysis& self, bool includes, bool /*of_fluid*/) {
                 return includes ? linear_momentum(self.settled(), self.ranks()) : Vec3d();
               })
       .method(
-          {"center_of_mass", "Unfolded, and without virtual sites.", collective, type},
-          [](Self& self, Value const& types) { return moments_of_some(self, types, true).centre; })
-      .method({"angular_momentum", "Of the translation, about the origin.", collective, type},
-              [](Self& self, Value const& types) {
+          {"center_of_mass", "Unfolded, and without virtual sites.", Dispatch::collective, type},
+          [](Analysis& self, Value const& types) { return moments_of_some(self, types, true).centre; })
+      .method({"angular_momentum", "Of the translation, about the origin.", Dispatch::collective, type},
+              [](Analysis& self, Value const& types) {
                 return moments(self, types, true).angular_momentum;
               })
-      .method({"moment_of_inertia_matrix", "About the centre of mass.", collective, type}, &inertia)
-      .method({"gyration_tensor", "The mean of d d about the mean position.", collective, type},
+      .method({"moment_of_inertia_matrix", "About the centre of mass.", Dispatch::collective, type}, &inertia)
+      .method({"gyration_tensor", "The mean of d d about the mean position.", Dispatch::collective, type},
               &gyration);
 }
 
-template <ChainSize size> std::vector<double> sizes(Self& self, int first, int count, int length) {
+template <ChainSize size> std::vector<double> sizes(Analysis& self, int first, int count, int length) {
   auto const found = chain_sizes(self.settled(), self.ranks(), {first, count, length}, size);
   return {found.begin(), found.begin() + (size == ChainSize::hydrodynamic ? 2 : 4)};
 }
 
-void add_chains(ClassBuilder<Self>& builder) {
+void add_chains(ClassBuilder<Analysis>& builder) {
   std::vector<Field> const chains{
       {"chain_start", "The first id of the first chain.", id_range},
       {"number_of_chains", "Each follows on the one before.", {.lowest = 1}},
       {"chain_length", "The consecutive ids of each.", {.lowest = 1}}};
   builder
       .method({"calc_re", "Mean and deviation of the end-to-end distance, and of its square.",
-               collective, chains},
+               Dispatch::collective, chains},
               &sizes<ChainSize::end_to_end>)
       .method({"calc_rg", "Mean and deviation of the radius of gyration, and of its square.",
-               collective, chains},
+               Dispatch::collective, chains},
               &sizes<ChainSize::gyration>)
-      .method({"calc_rh", "Mean and deviation of the hydrodynamic radius.", collective, chains},
+      .method({"calc_rh", "Mean and deviation of the hydrodynamic radius.", Dispatch::collective, chains},
               &sizes<ChainSize::hydrodynamic>);
 }
 
@@ -91,13 +89,13 @@ Array two_rows(Curve curve) {
   return Array::copy_of<double>(curve[0], {2, count});
 }
 
-Array scattering(Self& self, Value const& types, int order) {
+Array scattering(Analysis& self, Value const& types, int order) {
   Selection const chosen = Selection::of_types(self.types_in(types, "sf_types"));
   return two_rows(self.system().current().surveyed(
       [&](Survey& survey) { return structure_factor(survey, chosen, order); }));
 }
 
-Array distribution(Self& self, Value const& types_a, Value const& types_b, double lowest,
+Array distribution(Analysis& self, Value const& types_a, Value const& types_b, double lowest,
                    std::optional<double> highest, int count, bool is_logarithmic,
                    bool is_cumulative) {
   Vec3d const& edges = self.state().box->edges;
@@ -115,7 +113,7 @@ Array distribution(Self& self, Value const& types_a, Value const& types_b, doubl
       [&](Survey& survey) { return nearest_distribution(survey, first, second, bins); }));
 }
 
-Array minimum_images(Self& self, Array const& separations) {
+Array minimum_images(Analysis& self, Array const& separations) {
   Array const given = to_array(separations, Dtype::real, "separations");
   if (given.size() % 3 != 0) fail(ErrorKind::invalid_argument, "separations must be rows of 3");
   Array shortest(Dtype::real, given.shape());
@@ -128,33 +126,33 @@ Array minimum_images(Self& self, Array const& separations) {
   return shortest;
 }
 
-void add_neighbours(ClassBuilder<Self>& builder) {
+void add_neighbours(ClassBuilder<Analysis>& builder) {
   builder
       .method({"nbhood",
                "The ids of the particles around a point.",
-               collective,
+               Dispatch::collective,
                {{"pos", "The point."}, {"r_catch", "Closer than this.", non_negative}}},
-              [](Self& self, Vec3d const& centre, double distance) {
+              [](Analysis& self, Vec3d const& centre, double distance) {
                 auto const ids = particles_within(self.settled(), self.ranks(), centre, distance);
                 return List(ids.begin(), ids.end());
               })
       .method({"particle_energy",
                "The sum of the pair potentials of one particle.",
-               collective,
+               Dispatch::collective,
                {{"particle", "Its id.", id_range}}},
-              [](Self& self, ParticleId id) {
+              [](Analysis& self, ParticleId id) {
                 return pair_energy_of(id, self.settled(), self.ranks());
               })
       .method({"structure_factor",
                "The rows q and S(q). It presumes a cubic box.",
-               collective,
+               Dispatch::collective,
                {{"sf_types", "The types that scatter."},
                 {"sf_order", "The most periods in the box.", {1, limits::structure_factor_order}}}},
               &scattering)
       .method({"distribution",
                "The rows of the distance, and of the share of a-particles whose nearest b-particle "
                "is there.",
-               collective,
+               Dispatch::collective,
                {{"type_list_a", "Types."},
                 {"type_list_b", "Types."},
                 {"r_min", "Where the first bin begins.", non_negative, 0.0},
@@ -170,7 +168,7 @@ void add_neighbours(ClassBuilder<Self>& builder) {
               &minimum_images)
       .method(
           {"_folded", "A point, folded into the box.", Dispatch::root, {{"pos", "The point."}}},
-          [](Self& self, Vec3d const& point) { return self.system().current_box().folded(point); });
+          [](Analysis& self, Vec3d const& point) { return self.system().current_box().folded(point); });
 }
 
 }  // namespace

@@ -106,39 +106,38 @@ class CellSystem final : public SystemPart {
   }
 };
 
-using Self = CellSystem;
 
 Field const use_lists{
     "use_verlet_lists", "Only stored: the engines always keep lists, which are exact.", {}, true};
 
-void add_decompositions(ClassBuilder<Self>& builder) {
+void add_decompositions(ClassBuilder<CellSystem>& builder) {
   builder
       .read_only({"decomposition_type", "Which of the three methods named set_ was called last."},
-                 [](Self& self) { return decompositions.name_of(self.cells().decomposition); })
+                 [](CellSystem& self) { return decompositions.name_of(self.cells().decomposition); })
       .read_only({"cutoff_regular", "Of a hybrid decomposition; else None."},
-                 [](Self& self) { return self.cells().cutoff_regular; })
+                 [](CellSystem& self) { return self.cells().cutoff_regular; })
       .read_only({"n_square_types", "Of a hybrid decomposition; else None."},
-                 [](Self& self) {
+                 [](CellSystem& self) {
                    auto const& types = self.state().list_settings->far_reaching_types;
                    return self.cells().decomposition == Decomposition::hybrid
                               ? List(types.begin(), types.end())
                               : Value();
                  })
       .read_only({"fully_connected_boundary", "Its two axes, if they have been given; else None."},
-                 [](Self& self) { return self.cells().connected_axes; })
+                 [](CellSystem& self) { return self.cells().connected_axes; })
       .method({"set_regular_decomposition",
                "The default. No pair potential may reach beyond half a periodic edge.",
                Dispatch::replicated,
                {use_lists,
                 {"boundary", "Only stored: a sheared boundary needs no special cells."},
                 {"direction", "Only stored."}}},
-              &Self::set_regular)
+              &CellSystem::set_regular)
       .method({"set_n_square",
                "Lets every pair potential have any range. Two particles interact by their minimum "
                "image.",
                Dispatch::replicated,
                {use_lists}},
-              [](Self& self, bool use) { self.choose(Decomposition::n_square, use); })
+              [](CellSystem& self, bool use) { self.choose(Decomposition::n_square, use); })
       .method({"set_hybrid_decomposition",
                "Lets the pair potentials of some types have any range.",
                Dispatch::replicated,
@@ -146,37 +145,37 @@ void add_decompositions(ClassBuilder<Self>& builder) {
                  non_negative},
                 {"n_square_types", "Those types.", type_range, List()},
                 use_lists}},
-              &Self::set_hybrid);
+              &CellSystem::set_hybrid);
 }
 
-void add_queries(ClassBuilder<Self>& builder) {
+void add_queries(ClassBuilder<CellSystem>& builder) {
   Field const distance{"distance", "Closer than this.", non_negative};
   builder
       .read_only({"_box_l", "The edges of the box."},
-                 [](Self& self) { return self.state().box->edges; })
+                 [](CellSystem& self) { return self.state().box->edges; })
       .read_only({"_unique_range", "Half the shortest periodic edge."},
-                 [](Self& self) { return self.state().box->unique_range(); })
+                 [](CellSystem& self) { return self.state().box->unique_range(); })
       .method({"check_reach",
                "Raises if the decomposition does not reach that far.",
                Dispatch::root,
                {distance}},
-              &Self::check_reach)
+              &CellSystem::check_reach)
       .method({"pairs",
                "A row of two ids for each pair.",
                Dispatch::collective,
                {distance, {"types", "That both must be among.", type_range}}},
-              &Self::pairs)
+              &CellSystem::pairs)
       .method({"near",
                "The ids of the particles around a point.",
                Dispatch::collective,
                {{"centre", "The point."}, distance}},
-              &Self::near);
+              &CellSystem::near);
 }
 
 }  // namespace
 
 void add_cell_system_classes(Registry& registry) {
-  auto builder = part_class<Self>(
+  auto builder = part_class<CellSystem>(
       registry, "CellSystem", "How the box is split among ranks, and how neighbours are found.");
   add_range_parameters(builder);
   add_decompositions(builder);
@@ -187,30 +186,30 @@ void add_cell_system_classes(Registry& registry) {
            "How far neighbour lists reach beyond the cutoff. Until it is set the engine chooses, "
            "and it reads 0 before the first run.",
            non_negative},
-          [](Self& self) { return self.simulation().skin(); },
-          [](Self& self, double skin) { self.simulation().set_skin(skin); })
+          [](CellSystem& self) { return self.simulation().skin(); },
+          [](CellSystem& self, double skin) { self.simulation().set_skin(skin); })
       .unsaved()
       .parameter(
           {"node_grid", "The number of ranks along each axis."},
-          [](Self& self) { return self.state().list_settings->rank_grid; },
-          [](Self& self, Vec3i const& grid) { self.simulation().set_rank_grid(grid); })
+          [](CellSystem& self) { return self.state().list_settings->rank_grid; },
+          [](CellSystem& self, Vec3i const& grid) { self.simulation().set_rank_grid(grid); })
       .unsaved()
-      .state(&Self::saved, &Self::restore)
+      .state(&CellSystem::saved, &CellSystem::restore)
       .parameter(
-          use_lists, [](Self& self) { return self.cells().use_verlet_lists; },
-          [](Self& self, bool use) { self.cells().use_verlet_lists = use; })
+          use_lists, [](CellSystem& self) { return self.cells().use_verlet_lists; },
+          [](CellSystem& self, bool use) { self.cells().use_verlet_lists = use; })
       .read_only({"n_nodes", "The number of ranks."},
-                 [](Self& self) { return self.simulation().ranks().size(); })
+                 [](CellSystem& self) { return self.simulation().ranks().size(); })
       .read_only({"interaction_range", "The longest range plus the skin; -1 if nothing has one."},
-                 &Self::interaction_range)
+                 &CellSystem::interaction_range)
       .read_only({"verlet_reuse", "The mean number of steps per list build in the last run."},
-                 [](Self& self) { return self.simulation().steps_per_list(); })
+                 [](CellSystem& self) { return self.simulation().steps_per_list(); })
       .method(
           {"resort",
            "Hands each particle to the rank that owns its position; returns the counts by rank.",
            Dispatch::collective,
            {{"global_flag", "Ignored: particles may always go to any rank.", {}, true}}},
-          &Self::resort);
+          &CellSystem::resort);
 }
 
 }  // namespace doppio::script

@@ -20,13 +20,12 @@ Sample ObservableObject::calculate(Simulation& simulation) const {
 
 namespace {
 
-using Self = ObservableObject;
 using Numbers = std::optional<std::vector<int>>;
 using Fields = std::vector<Field>;
 
 constexpr Range bin_count{1, limits::histogram_bins};
 
-Field ids_field(char const* name = "ids") {
+Field selection_field(char const* name = "ids") {
   return field_of<Numbers>(name, "Particles, in the order of the rows.", id_range);
 }
 
@@ -50,11 +49,11 @@ void add_observable(Registry& registry, char const* name, char const* help, Fiel
                     std::function<Observable(Record const&)> const& make,
                     char const* family = "observable") {
   auto builder =
-      class_with_arguments<Self>(registry, {name, family, help}, fields, [make](Record given) {
+      class_with_arguments<ObservableObject>(registry, {name, family, help}, fields, [make](Record given) {
         Observable made = make(given);
-        return std::make_shared<Self>(std::move(given), std::move(made));
+        return std::make_shared<ObservableObject>(std::move(given), std::move(made));
       });
-  builder.read_only({"_shape", "Of its values; None if it depends on the System."}, [](Self& self) {
+  builder.read_only({"_shape", "Of its values; None if it depends on the System."}, [](ObservableObject& self) {
     return self.core.shape ? list_of(*self.core.shape) : Value();
   });
   add_notes(builder);
@@ -63,7 +62,7 @@ void add_observable(Registry& registry, char const* name, char const* help, Fiel
 /// Of one whose only argument is its particles.
 template <class Make>
 void add_of_particles(Registry& registry, char const* name, char const* help, Make make) {
-  add_observable(registry, name, help, {ids_field(), types_field()},
+  add_observable(registry, name, help, {selection_field(), types_field()},
                  [make](Record const& given) { return make(selection_in(given)); });
 }
 
@@ -104,7 +103,7 @@ void add_sums(Registry& registry) {
       });
 }
 
-void add_chains(Registry& registry) {
+void add_chain_observables(Registry& registry) {
   using enum observable::ChainQuantity;
   auto const add = [&](char const* name, char const* help, observable::ChainQuantity quantity) {
     add_of_particles(registry, name, help, [quantity](Selection chosen) {
@@ -117,7 +116,7 @@ void add_chains(Registry& registry) {
   add("CosPersistenceAngles", "Entry i is the mean cosine between links i + 1 apart.", persistence);
   add_observable(registry, "PairwiseDistances",
                  "From each particle to each target; a pair appears once.",
-                 {ids_field(), ids_field("target_ids"), types_field(), types_field("target_types")},
+                 {selection_field(), selection_field("target_ids"), types_field(), types_field("target_types")},
                  [](Record const& given) {
                    return observable::pairwise_distances(
                        selection_in(given), selection_in(given, "target_ids", "target_types"));
@@ -170,11 +169,11 @@ Field max_field(char const* axis, std::optional<Value> fallback = {}) {
 
 Fields profile_fields(AxisNames const& axes) {
   if (axes == cartesian) {
-    return {ids_field(),    bins_field("x"), bins_field("y"), bins_field("z"),
+    return {selection_field(),    bins_field("x"), bins_field("y"), bins_field("z"),
             min_field("x"), max_field("x"),  min_field("y"),  max_field("y"),
             min_field("z"), max_field("z"),  types_field()};
   }
-  return {ids_field(),
+  return {selection_field(),
           max_field("r"),
           min_field("z"),
           max_field("z"),
@@ -245,14 +244,14 @@ void add_of_system(Registry& registry) {
 void add_observable_classes(Registry& registry) {
   add_rows(registry);
   add_sums(registry);
-  add_chains(registry);
+  add_chain_observables(registry);
   add_profiles(registry);
   add_of_system(registry);
-  Field others = ids_field("ids2");
+  Field others = selection_field("ids2");
   others.fallback = List();
   add_observable(registry, "RDF",
                  "The radial distribution within some particles, or from them to others.",
-                 {ids_field("ids1"), others, bins_field("r"), min_field("r", non_negative, 0.0),
+                 {selection_field("ids1"), others, bins_field("r"), min_field("r", non_negative, 0.0),
                   max_field("r"), types_field("types1"), types_field("types2")},
                  make_rdf, "");
 }

@@ -13,17 +13,16 @@
 namespace doppio::script {
 namespace {
 
-using Self = ParticleList;
 
-Self& list_of(Object* self) { return static_cast<Self&>(*self); }
+ParticleList& list_of(Object* self) { return static_cast<ParticleList&>(*self); }
 Field ids_field() { return {"id", "A particle id, or a list of them."}; }
 
-bool exists(Self const& self, std::int64_t id) {
+bool exists(ParticleList const& self, std::int64_t id) {
   return id_range.contains(static_cast<double>(id)) &&
          self.directory().ids().contains(static_cast<ParticleId>(id));
 }
 
-Value exist(Self& self, Value const& ids) {
+Value exist(ParticleList& self, Value const& ids) {
   Array const numbers = to_array(ids, Dtype::integer, "id");
   Array found(Dtype::boolean, numbers.shape());
   std::ranges::transform(numbers.elements<std::int64_t>(), found.writable<bool>().begin(),
@@ -31,37 +30,37 @@ Value exist(Self& self, Value const& ids) {
   return unwrap_scalar(std::move(found));
 }
 
-std::vector<std::int64_t> existing(Self& self, std::vector<std::int64_t> const& ids) {
+std::vector<std::int64_t> existing(ParticleList& self, std::vector<std::int64_t> const& ids) {
   for (std::int64_t const id : ids) {
     if (!exists(self, id)) fail(ErrorKind::invalid_index, "particle ", id, " does not exist");
   }
   return ids;
 }
 
-void add_membership(ClassBuilder<Self>& builder) {
+void add_membership(ClassBuilder<ParticleList>& builder) {
   builder
       .read_only({"highest_particle_id", "The highest id in use; -1 if there is none."},
-                 [](Self& self) { return self.directory().ids().highest(); })
+                 [](ParticleList& self) { return self.directory().ids().highest(); })
       .method({"_distance_vec",
                "The shortest vector from one point to an image of another.",
                Dispatch::root,
                {{"p1", "Where it starts."}, {"p2", "Where it ends."}}},
-              [](Self& self, Vec3d const& from, Vec3d const& to) {
+              [](ParticleList& self, Vec3d const& from, Vec3d const& to) {
                 return self.system().current_box().minimum_image(to - from);
               })
       .read_only({"n_part_types", "The highest type that has been used, plus one."},
-                 [](Self& self) { return self.system().type_count; })
+                 [](ParticleList& self) { return self.system().type_count; })
       .read_only({"n_rigidbonds", "The number of registered bonds that are rigid."},
-                 [](Self& self) {
+                 [](ParticleList& self) {
                    return std::ranges::count_if(
                        self.state().bond_table->entries(), [](auto const& entry) {
                          return std::holds_alternative<RigidBond>(entry.potential);
                        });
                  })
       .method({"size", "The number of particles.", Dispatch::root},
-              [](Self& self) { return self.directory().ids().size(); })
+              [](ParticleList& self) { return self.directory().ids().size(); })
       .method({"ids", "All ids, in ascending order.", Dispatch::root},
-              [](Self& self) { return self.directory().ids().ascending(); })
+              [](ParticleList& self) { return self.directory().ids().ascending(); })
       .method({"exists",
                "Whether a particle exists; for a list, an array.",
                Dispatch::root,
@@ -71,19 +70,19 @@ void add_membership(ClassBuilder<Self>& builder) {
               &existing);
 }
 
-void add_edits(ClassBuilder<Self>& builder) {
+void add_edits(ClassBuilder<ParticleList>& builder) {
   builder
       .method({.name = "add",
                .help = "Adds one particle or many, and returns the ids.",
                .dispatch = Dispatch::replicated,
-               .arguments = Self::edit_fields({"id", "By default the next free.", {}, Value()}),
+               .arguments = ParticleList::edit_fields({"id", "By default the next free.", {}, Value()}),
                .prepare = [](Object* self, List& values) { list_of(self).prepare_add(values); },
                .run = [](Object* self, List const& values,
                          Context const&) { return list_of(self).add(values); }})
       .method({.name = "update",
                .help = "Sets properties, to one value for all or to one each.",
                .dispatch = Dispatch::replicated,
-               .arguments = Self::edit_fields(ids_field()),
+               .arguments = ParticleList::edit_fields(ids_field()),
                .prepare = [](Object* self, List& values) { list_of(self).prepare_update(values); },
                .run =
                    [](Object* self, List const& values, Context const&) {
@@ -91,16 +90,16 @@ void add_edits(ClassBuilder<Self>& builder) {
                      return Value();
                    }})
       .method({"remove", "Removes particles.", Dispatch::replicated, {ids_field()}},
-              [](Self& self, ParticleIds const& ids) {
+              [](ParticleList& self, ParticleIds const& ids) {
                 self.simulation().edit_particles().remove(ids.span());
               })
       .method({"clear", "Removes all particles. The interactions stay.", Dispatch::replicated},
-              [](Self& self) { self.simulation().edit_particles().clear(); });
+              [](ParticleList& self) { self.simulation().edit_particles().clear(); });
 }
 
 /// Python makes a property of each method whose name begins with "read_".
 template <class Read>
-void add_reader(ClassBuilder<Self>& builder, std::string const& name, char const* help, Read read) {
+void add_reader(ClassBuilder<ParticleList>& builder, std::string const& name, char const* help, Read read) {
   builder.method({.name = "read_" + name,
                   .help = help,
                   .dispatch = Dispatch::collective,
@@ -116,7 +115,7 @@ void add_reader(ClassBuilder<Self>& builder, std::string const& name, char const
                       }});
 }
 
-void add_readers(ClassBuilder<Self>& builder) {
+void add_readers(ClassBuilder<ParticleList>& builder) {
   for (ColumnId id = 0; id < column_table.size(); ++id) {
     ColumnInfo const& info = column_table[id];
     if (info.access > Access::read_only || id == column::id.id) continue;
@@ -130,13 +129,13 @@ void add_readers(ClassBuilder<Self>& builder) {
 }
 
 /// Makes all of several edits, or none.
-template <class Items, class Edit> void edit_each(Self& self, Items const& items, Edit edit) {
+template <class Items, class Edit> void edit_each(ParticleList& self, Items const& items, Edit edit) {
   auto const edit_all = [&] { std::ranges::for_each(items, edit); };
   if (items.size() > 1) self.directory().rehearse(edit_all);
   edit_all();
 }
 
-Array bond_rows(Self& self) {
+Array bond_rows(ParticleList& self) {
   std::vector<Bond> const bonds = self.directory().all_bonds();
   Array rows(Dtype::integer, {bonds.size(), 2 + Bond::most_partners});
   auto next = rows.writable<std::int64_t>().begin();
@@ -148,16 +147,16 @@ Array bond_rows(Self& self) {
   return rows;
 }
 
-void add_bonds(ClassBuilder<Self>& builder) {
+void add_bonds(ClassBuilder<ParticleList>& builder) {
   std::vector<Field> const fields{{"bond", "A registered bond, or its id."},
                                   {"ids", "A row for each bond: the holder, then the partners."}};
   builder
       .method({"add_bonds", "Adds many bonds of one kind.", Dispatch::root, fields},
-              [](Self& self, Value const& bond, Value const& rows) {
+              [](ParticleList& self, Value const& bond, Value const& rows) {
                 self.directory().add_bonds(self.topology().bonds_from(bond, rows));
               })
       .method({"delete_bonds", "Deletes many bonds of one kind.", Dispatch::root, fields},
-              [](Self& self, Value const& bond, Value const& rows) {
+              [](ParticleList& self, Value const& bond, Value const& rows) {
                 edit_each(self, self.topology().bonds_from(bond, rows),
                           [&](Bond const& one) { self.directory().remove_bond(one); });
               })
@@ -167,21 +166,21 @@ void add_bonds(ClassBuilder<Self>& builder) {
                Dispatch::root},
               &bond_rows)
       .method({"read_bonds", "The bonds that the particle holds.", Dispatch::root, {ids_field()}},
-              [](Self& self, ParticleIds const& ids) {
+              [](ParticleList& self, ParticleIds const& ids) {
                 return ids.map([&](ParticleId id) { return self.topology().bonds_of(id); });
               });
 }
 
-void add_exclusions(ClassBuilder<Self>& builder) {
+void add_exclusions(ClassBuilder<ParticleList>& builder) {
   std::vector<Field> const fields{ids_field(), {"partner", "A particle id.", id_range}};
   builder
       .method({"add_exclusions", "Excludes a partner from each.", Dispatch::root, fields},
-              [](Self& self, ParticleIds const& ids, ParticleId partner) {
+              [](ParticleList& self, ParticleIds const& ids, ParticleId partner) {
                 edit_each(self, ids.span(),
                           [&](ParticleId id) { self.directory().add_exclusion(id, partner); });
               })
       .method({"delete_exclusions", "Undoes add_exclusions.", Dispatch::root, fields},
-              [](Self& self, ParticleIds const& ids, ParticleId partner) {
+              [](ParticleList& self, ParticleIds const& ids, ParticleId partner) {
                 edit_each(self, ids.span(),
                           [&](ParticleId id) { self.directory().remove_exclusion(id, partner); });
               })
@@ -189,7 +188,7 @@ void add_exclusions(ClassBuilder<Self>& builder) {
                "The particles with which it has no pair potentials.",
                Dispatch::root,
                {ids_field()}},
-              [](Self& self, ParticleIds const& ids) {
+              [](ParticleList& self, ParticleIds const& ids) {
                 return ids.map([&](ParticleId id) -> Value {
                   return Array::copy_of<std::int64_t>(self.directory().exclusions(id));
                 });
@@ -199,21 +198,21 @@ void add_exclusions(ClassBuilder<Self>& builder) {
            "Adds an exclusion between any two particles that a short path of bonds links.",
            Dispatch::root,
            {{"distance", "The most two-body bonds on that path.", non_negative}}},
-          [](Self& self, int distance) { self.directory().exclude_bonded_neighbors(distance); });
+          [](ParticleList& self, int distance) { self.directory().exclude_bonded_neighbors(distance); });
 }
 
 }  // namespace
 
 void add_particle_classes(Registry& registry) {
-  auto builder = part_class<Self>(registry, "ParticleList", "The particles of a System.");
+  auto builder = part_class<ParticleList>(registry, "ParticleList", "The particles of a System.");
   add_membership(builder);
   add_edits(builder);
   add_readers(builder);
   add_declared_access(builder);
   add_bonds(builder);
   add_exclusions(builder);
-  builder.state([](Self& self) { return particle_state(self.system()); },
-                [](Self& self, Record const& state) { restore_particles(self.system(), state); },
+  builder.state([](ParticleList& self) { return particle_state(self.system()); },
+                [](ParticleList& self, Record const& state) { restore_particles(self.system(), state); },
                 Dispatch::collective, Dispatch::collective);
 }
 

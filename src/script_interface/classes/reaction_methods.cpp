@@ -252,7 +252,6 @@ class ReactionMethod final : public Object {
   Revision proposed_at_ = 0;
 };
 
-using Self = ReactionMethod;
 
 Field system_field() { return {"system", "Whose particles react."}; }
 Field reaction_field() {
@@ -262,29 +261,29 @@ Field gamma_field() {
   return {"gamma", "The equilibrium constant, in number densities.", positive};
 }
 
-void set_slab(Self& self, SystemRef const& system, double start, double end) {
+void set_slab(ReactionMethod& self, SystemRef const& system, double start, double end) {
   if (start < 0 || end < start || end > system->state().box->edges.z) {
     fail(ErrorKind::invalid_value, "slab_start_z and slab_end_z must ascend within the box");
   }
   self.core.region = {.slab = {{start, end}}};
 }
 
-void set_cylinder(Self& self, SystemRef const& system, double x, double y, double radius) {
+void set_cylinder(ReactionMethod& self, SystemRef const& system, double x, double y, double radius) {
   Vec3d const& edges = system->state().box->edges;
   if (x > edges.x || y > edges.y)
     fail(ErrorKind::invalid_value, "center_x and center_y must be within the box");
   self.core.region = {.cylinder = {{x, y, radius}}};
 }
 
-void add_region(ClassBuilder<Self>& builder) {
+void add_region(ClassBuilder<ReactionMethod>& builder) {
   builder
       .method({"set_volume",
                "The volume in the probability of acceptance.",
                root,
                {{"volume", "By default that of the box at the time.", positive}}},
-              [](Self& self, double volume) { self.core.volume = volume; })
+              [](ReactionMethod& self, double volume) { self.core.volume = volume; })
       .method({"get_volume", "That volume.", root, {system_field()}},
-              [](Self& self, SystemRef const& system) {
+              [](ReactionMethod& self, SystemRef const& system) {
                 return self.core.volume.value_or(system->state().box->volume());
               })
       .method(
@@ -294,7 +293,7 @@ void add_region(ClassBuilder<Self>& builder) {
            {system_field(), {"slab_start_z", "Its lower end."}, {"slab_end_z", "Its upper end."}}},
           &set_slab)
       .method({"get_wall_constraints_in_z_direction", "The ends of that slab.", root},
-              [](Self& self) {
+              [](ReactionMethod& self) {
                 auto const& slab = self.core.region.slab;
                 if (!slab) fail(ErrorKind::invalid_state, "no slab constraint is active");
                 return *slab;
@@ -308,17 +307,17 @@ void add_region(ClassBuilder<Self>& builder) {
                 {"radius", "Its radius.", non_negative}}},
               &set_cylinder)
       .method({"remove_constraint", "Puts particles anywhere in the box again.", root},
-              [](Self& self) { self.core.region = {}; });
+              [](ReactionMethod& self) { self.core.region = {}; });
 }
 
-ClassBuilder<Self> method_class(Registry& registry, char const* name, char const* help,
+ClassBuilder<ReactionMethod> method_class(Registry& registry, char const* name, char const* help,
                                 std::vector<Field> fields) {
   fields.insert(fields.begin(),
                 {field_of<double>("kT", "The thermal energy.", non_negative),
                  field_of<std::int64_t>("seed", "Of its random numbers.", non_negative)});
-  auto builder = class_with_arguments<Self>(
+  auto builder = class_with_arguments<ReactionMethod>(
       registry, {name, "", help}, fields,
-      [](Record given) { return std::make_shared<Self>(std::move(given)); },
+      [](Record given) { return std::make_shared<ReactionMethod>(std::move(given)); },
       {"constant_pH", "exclusion_radius_per_type", "search_algorithm"});
   constexpr Range coefficient{0, limits::reaction_partners};
   builder
@@ -332,44 +331,44 @@ ClassBuilder<Self> method_class(Registry& registry, char const* name, char const
                 {"product_coefficients", "How many of each.", coefficient},
                 {"default_charges", "A list of [type, charge]."},
                 {"check_for_electroneutrality", "Refuses a change of the net charge.", {}, true}}},
-              &Self::add_reaction)
+              &ReactionMethod::add_reaction)
       .method({"change_reaction_constant",
                "Of both directions.",
                root,
                {reaction_field(), gamma_field()}},
-              &Self::change_constant)
+              &ReactionMethod::change_constant)
       .method({"delete_reaction",
                "Removes both directions; later ids move down.",
                root,
                {reaction_field()}},
-              &Self::delete_reaction)
+              &ReactionMethod::delete_reaction)
       .method({"get_acceptance_rate_reaction",
                "Accepted over attempted trials.",
                root,
                {{"reaction_id",
                  "Counts directions: 2k is reaction k forward, and 2k + 1 in reverse."}}},
-              &Self::acceptance_rate)
+              &ReactionMethod::acceptance_rate)
       .method({"set_non_interacting_type",
                "Only stored: trials need no such type.",
                root,
                {{"type", "A type.", non_negative}}},
-              [](Self& self, int type) { self.non_interacting_type = type; })
+              [](ReactionMethod& self, int type) { self.non_interacting_type = type; })
       .method({"get_non_interacting_type", "That type.", root},
-              [](Self& self) { return self.non_interacting_type; })
+              [](ReactionMethod& self) { return self.non_interacting_type; })
       .method({"displacement_mc_move_for_particles_of_type",
                "One trial that puts particles elsewhere; returns whether it was accepted.",
                collective,
                {system_field(),
                 {"type_mc", "Their type.", non_negative},
                 {"particle_number_to_be_changed", "How many.", non_negative, 1}}},
-              &Self::displace)
-      .state(&Self::saved, &Self::restore, root);
+              &ReactionMethod::displace)
+      .state(&ReactionMethod::saved, &ReactionMethod::restore, root);
   add_region(builder);
   add_notes(builder);
   return builder;
 }
 
-ClassBuilder<Self> ensemble_class(Registry& registry, char const* name, char const* help,
+ClassBuilder<ReactionMethod> ensemble_class(Registry& registry, char const* name, char const* help,
                                   std::vector<Field> fields) {
   Field const radii{"exclusion_radius_per_type",
                     "A list of [type, radius]. Two listed types keep the sum of their radii.",
@@ -385,11 +384,11 @@ ClassBuilder<Self> ensemble_class(Registry& registry, char const* name, char con
   auto builder = method_class(registry, name, help, fields);
   builder
       .parameter(
-          radii, [](Self& self) { return rows_of(self.core.exclusion_radii); }, &Self::set_radii,
+          radii, [](ReactionMethod& self) { return rows_of(self.core.exclusion_radii); }, &ReactionMethod::set_radii,
           root)
       .parameter(
-          search, [](Self& self) { return searches.name_of(self.searches_in_parallel); },
-          [](Self& self, std::string const& choice) {
+          search, [](ReactionMethod& self) { return searches.name_of(self.searches_in_parallel); },
+          [](ReactionMethod& self, std::string const& choice) {
             self.searches_in_parallel = searches.parse(choice);
           },
           root)
@@ -397,24 +396,24 @@ ClassBuilder<Self> ensemble_class(Registry& registry, char const* name, char con
                "Makes trials, each of a random direction.",
                collective,
                {system_field(), {"steps", "How many.", non_negative, 1}}},
-              &Self::react)
+              &ReactionMethod::react)
       .method({"_propose",
                "Begins a trial: [direction, change of energy], or None if it has failed.",
                collective,
                {system_field()}},
-              &Self::propose)
+              &ReactionMethod::propose)
       .method({"_probability",
                "Of its acceptance.",
                root,
                {system_field(),
                 {"reaction_id", "The direction."},
                 {"E_pot_diff", "The change of energy."}}},
-              &Self::probability)
+              &ReactionMethod::probability)
       .method({"_conclude",
                "Ends it.",
                collective,
                {system_field(), {"probability", "Of its acceptance."}}},
-              &Self::conclude);
+              &ReactionMethod::conclude);
   return builder;
 }
 
@@ -425,15 +424,15 @@ void add_reaction_classes(Registry& registry) {
   auto const pH = field_of<double>("constant_pH", "On the scale of the reactions' gamma.");
   ensemble_class(registry, "ConstantpHEnsemble", "The dissociation of acids at a fixed pH.", {pH})
       .parameter(
-          pH, [](Self& self) { return self.core.pH.value_or(0); },
-          [](Self& self, double value) { self.core.pH = value; }, root);
+          pH, [](ReactionMethod& self) { return self.core.pH.value_or(0); },
+          [](ReactionMethod& self, double value) { self.core.pH = value; }, root);
   method_class(registry, "WidomInsertion",
                "The excess chemical potential, from trials that are undone.", {})
       .method({"calculate_particle_insertion_potential_energy",
                "The change of the energy in one trial.",
                collective,
                {system_field(), reaction_field()}},
-              &Self::insertion_energy);
+              &ReactionMethod::insertion_energy);
 }
 
 }  // namespace doppio::script

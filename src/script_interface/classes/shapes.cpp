@@ -10,14 +10,13 @@
 namespace doppio::script {
 namespace {
 
-using Self = ShapeObject;
 using ShapeFormula = Formula<AnalyticShape>;
 
-Self& shape_of(Object* self) { return static_cast<Self&>(*self); }
+ShapeObject& shape_of(Object* self) { return static_cast<ShapeObject&>(*self); }
 
-Nearest nearest(Self const& self, Vec3d const& point) {
+Nearest nearest(ShapeObject const& self, Vec3d const& point) {
   Nearest best{HUGE_VAL, {}};
-  for (Self const* part : self.parts()) {
+  for (ShapeObject const* part : self.parts()) {
     auto const& shape = part->shape;
     if (!shape) continue;
     Nearest const own = std::visit([&](auto const& formula) { return formula(point); }, *shape);
@@ -26,7 +25,7 @@ Nearest nearest(Self const& self, Vec3d const& point) {
   return best;
 }
 
-void add_queries(ClassBuilder<Self>& builder) {
+void add_distance_queries(ClassBuilder<ShapeObject>& builder) {
   Field const position{"position", "A point. It is not folded."};
   builder
       .method({"calc_distance",
@@ -34,17 +33,17 @@ void add_queries(ClassBuilder<Self>& builder) {
                "the nearest point of the surface.",
                Dispatch::root,
                {position}},
-              [](Self& self, Vec3d const& point) {
+              [](ShapeObject& self, Vec3d const& point) {
                 auto const [distance, vector] = nearest(self, point);
                 if (!self.shape && distance < 0)
                   fail(ErrorKind::invalid_value, "the position is inside a member of the Union");
                 return List{distance, encode(vector)};
               })
       .method({"is_inside", "Whether the distance is zero or less.", Dispatch::root, {position}},
-              [](Self& self, Vec3d const& point) { return nearest(self, point).distance <= 0; });
+              [](ShapeObject& self, Vec3d const& point) { return nearest(self, point).distance <= 0; });
 }
 
-void change(Self& self, ShapeFormula const& formula, List const& values) {
+void change(ShapeObject& self, ShapeFormula const& formula, List const& values) {
   self.shape = *formula.with(self.shape.value_or(formula.defaults), values);
   for (Value const& value : values) {
     if (auto const* const frame = value.as_if<ObjectRef>()) self.frame = *frame;
@@ -53,9 +52,9 @@ void change(Self& self, ShapeFormula const& formula, List const& values) {
 }
 
 void add_shape_class(Registry& registry, std::shared_ptr<ShapeFormula const> const& formula) {
-  ClassBuilder<Self> builder(registry, formula->class_info);
+  ClassBuilder<ShapeObject> builder(registry, formula->class_info);
   builder.constructor(formula->fields(), [formula](Object*, List const& values, Context const&) {
-    auto made = std::make_shared<Self>();
+    auto made = std::make_shared<ShapeObject>();
     change(*made, *formula, values);
     return encode(made);
   });
@@ -82,20 +81,20 @@ void add_shape_class(Registry& registry, std::shared_ptr<ShapeFormula const> con
                     change(shape_of(self), *formula, values);
                     return Value();
                   }});
-  add_queries(builder);
+  add_distance_queries(builder);
 }
 
-std::vector<std::shared_ptr<Self>> shapes_in(Value const& given) {
-  std::vector<std::shared_ptr<Self>> shapes;
+std::vector<std::shared_ptr<ShapeObject>> shapes_in(Value const& given) {
+  std::vector<std::shared_ptr<ShapeObject>> shapes;
   for (Value const& item : given.kind() == ValueKind::list ? given.as<List>() : List{given}) {
     if (item.kind() != ValueKind::object)
       fail(ErrorKind::wrong_class, describe(item), " is not a shape");
-    shapes.push_back(decode<std::shared_ptr<Self>>(item));
+    shapes.push_back(decode<std::shared_ptr<ShapeObject>>(item));
   }
   return shapes;
 }
 
-void add_members(Self& self, Value const& given) {
+void add_members(ShapeObject& self, Value const& given) {
   auto members = self.members;
   for (auto const& shape : shapes_in(given)) {
     if (std::ranges::count(members, shape) > 0)
@@ -108,7 +107,7 @@ void add_members(Self& self, Value const& given) {
   self.note_edit();
 }
 
-void remove_members(Self& self, Value const& given) {
+void remove_members(ShapeObject& self, Value const& given) {
   auto members = self.members;
   for (auto const& shape : shapes_in(given)) {
     if (std::erase(members, shape) == 0)
@@ -120,24 +119,24 @@ void remove_members(Self& self, Value const& given) {
 
 void add_union(Registry& registry) {
   Field const shapes{"shape", "A shape, or a list of them."};
-  ClassBuilder<Self> builder(registry,
+  ClassBuilder<ShapeObject> builder(registry,
                              {"Union", "", "Several shapes as one. The nearest of them counts."});
   builder.constructor<>({})
       .method({"add", "Adds shapes.", Dispatch::replicated, {shapes}}, &add_members)
       .method({"remove", "Removes shapes.", Dispatch::replicated, {shapes}}, &remove_members)
       .method({"clear", "Removes all shapes.", Dispatch::replicated},
-              [](Self& self) {
+              [](ShapeObject& self) {
                 self.members.clear();
                 self.note_edit();
               })
       .method({"members", "The shapes, in the order in which they were added.", Dispatch::root},
-              [](Self& self) { return list_of_objects(self.members); })
+              [](ShapeObject& self) { return list_of_objects(self.members); })
       .method({"size", "The number of shapes.", Dispatch::root},
-              [](Self& self) { return self.members.size(); })
+              [](ShapeObject& self) { return self.members.size(); })
       .method({"empty", "Whether there is none.", Dispatch::root},
-              [](Self& self) { return self.members.empty(); })
-      .state([](Self& self) { return list_of_objects(self.members); }, &add_members);
-  add_queries(builder);
+              [](ShapeObject& self) { return self.members.empty(); })
+      .state([](ShapeObject& self) { return list_of_objects(self.members); }, &add_members);
+  add_distance_queries(builder);
 }
 
 void add_frame(Registry& registry) {

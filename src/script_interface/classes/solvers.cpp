@@ -62,7 +62,6 @@ void SolverObject::adopt(Solver const& active, Vec3d const& present_edges) {
 
 namespace {
 
-using Self = SolverObject;
 
 /// The admitted arguments of a constructor, by name.
 struct Arguments {
@@ -90,19 +89,19 @@ Field flag(char const* name, char const* help, bool fallback) {
 }
 Field prefactor() { return real("prefactor", "Bjerrum length times kT.", positive); }
 
-void set_tolerance(Self& self, std::optional<double> tolerance) {
+void set_tolerance(SolverObject& self, std::optional<double> tolerance) {
   self.checks_neutrality = tolerance.has_value();
   self.neutrality_tolerance = tolerance.value_or(self.neutrality_tolerance);
 }
 
-Record state_of(Self& self) {
+Record solver_state(SolverObject& self) {
   return {{"check_neutrality", self.checks_neutrality},
           {"charge_neutrality_tolerance", self.neutrality_tolerance},
           {"box_l", encode(self.edges)},
           {"tuning", tuning_of(self.own.p3m)}};
 }
 
-void restore(Self& self, Record const& state) {
+void restore_solver(SolverObject& self, Record const& state) {
   self.checks_neutrality = take<bool>(state, "check_neutrality");
   self.neutrality_tolerance = take<double>(state, "charge_neutrality_tolerance");
   self.edges = take<Vec3d>(state, "box_l");
@@ -110,23 +109,23 @@ void restore(Self& self, Record const& state) {
 }
 
 /// A parameter reads as it was given, unless `present` knows better.
-using Present = std::optional<Value> (*)(Self const&, std::string const& name);
+using Present = std::optional<Value> (*)(SolverObject const&, std::string const& name);
 
-ClassBuilder<Self> add_solver(Registry& registry, char const* name, char const* help,
+ClassBuilder<SolverObject> add_solver(Registry& registry, char const* name, char const* help,
                               std::vector<Field> fields,
-                              std::function<void(Self&, Arguments const&)> const& read,
+                              std::function<void(SolverObject&, Arguments const&)> const& read,
                               Present present = nullptr) {
   std::size_t const own_fields = fields.size();
   Field const checks = flag("check_neutrality", "Whether a net charge is an error.", true);
   Field const tolerance{"charge_neutrality_tolerance",
                         "Of the net charge over the smallest charge; None is no check.",
-                        non_negative, Self().neutrality_tolerance};
+                        non_negative, SolverObject().neutrality_tolerance};
   fields.insert(fields.end(), {checks, tolerance});
 
-  ClassBuilder<Self> builder(registry, {name, "solver", help});
+  ClassBuilder<SolverObject> builder(registry, {name, "solver", help});
   builder.constructor(fields, [=](Object*, List const& values, Context const&) {
     Arguments const given{fields, values};
-    auto made = std::make_shared<Self>();
+    auto made = std::make_shared<SolverObject>();
     set_tolerance(*made, admitted<std::optional<double>>(given[tolerance.name], tolerance.name,
                                                          tolerance.range));
     made->checks_neutrality = made->checks_neutrality && given.flag(checks.name);
@@ -136,24 +135,24 @@ ClassBuilder<Self> add_solver(Registry& registry, char const* name, char const* 
   });
   for (std::size_t k = 0; k < own_fields; ++k) {
     builder.read_only_untyped(fields[k], [=, key = fields[k].name](Object* object, auto&&...) {
-      auto const& self = static_cast<Self const&>(*object);
+      auto const& self = static_cast<SolverObject const&>(*object);
       return (present != nullptr ? present(self, key) : std::nullopt).value_or(self.arguments[k]);
     });
   }
   builder
       .parameter(
-          {checks.name, checks.help}, [](Self& self) { return self.checks_neutrality; },
-          [](Self& self, bool checks) { self.checks_neutrality = checks; })
-      .parameter({tolerance.name, tolerance.help, non_negative}, &Self::tolerance, set_tolerance)
+          {checks.name, checks.help}, [](SolverObject& self) { return self.checks_neutrality; },
+          [](SolverObject& self, bool checks) { self.checks_neutrality = checks; })
+      .parameter({tolerance.name, tolerance.help, non_negative}, &SolverObject::tolerance, set_tolerance)
       .read_only_untyped({.name = "_arguments", .help = "For checkpoints."},
                          [fields](Object* self, auto&&...) {
                            Record given;
-                           for (Value const& value : static_cast<Self&>(*self).arguments) {
+                           for (Value const& value : static_cast<SolverObject&>(*self).arguments) {
                              given.emplace_back(fields[given.size()].name, value);
                            }
                            return Value(std::move(given));
                          })
-      .state(&state_of, &restore);
+      .state(&solver_state, &restore_solver);
   return builder;
 }
 
@@ -161,14 +160,14 @@ void add_cutoff_methods(Registry& registry) {
   Field const kappa = real("kappa", "The inverse screening length.", non_negative);
   Field const cutoff = real("r_cut", "From here on the energy is zero.", non_negative);
   add_solver(registry, "DH", "Debye-Hueckel: prefactor q1 q2 exp(-kappa r) / r, not shifted.",
-             {prefactor(), kappa, cutoff}, [](Self& self, Arguments const& given) {
+             {prefactor(), kappa, cutoff}, [](SolverObject& self, Arguments const& given) {
                self.own.given = {CoulombMethod::debye_hueckel, given.real("prefactor"),
                                  given.real("r_cut"), given.real("kappa")};
              });
   add_solver(registry, "ReactionField", "Coulomb's law within a sphere, and a continuum beyond it.",
              {prefactor(), kappa, real("epsilon1", "The permittivity within.", non_negative),
               real("epsilon2", "That beyond.", non_negative), cutoff},
-             [](Self& self, Arguments const& given) {
+             [](SolverObject& self, Arguments const& given) {
                double const x = given.real("kappa") * given.real("r_cut");
                double const inner = given.real("epsilon1");
                double const outer = given.real("epsilon2");
@@ -204,7 +203,7 @@ Vec3d offset_from(Value const& value) {
   return offset;
 }
 
-void read_p3m(Self& self, Arguments const& given) {
+void read_p3m(SolverObject& self, Arguments const& given) {
   self.own.given = {CoulombMethod::ewald, given.real("prefactor")};
   self.wants_gpu = given.flag("gpu");
   P3m& p3m = self.own.p3m;
@@ -240,7 +239,7 @@ void read_p3m(Self& self, Arguments const& given) {
   p3m.given_alpha = alpha;
 }
 
-std::optional<Value> present_p3m(Self const& self, std::string const& name) {
+std::optional<Value> present_p3m(SolverObject const& self, std::string const& name) {
   P3m const& p3m = self.own.p3m;
   if (name == "mesh") return encode(p3m.choice ? p3m.choice->mesh : p3m.request.mesh);
   if (name == "epsilon") return p3m.epsilon;
@@ -254,7 +253,7 @@ std::optional<Value> present_p3m(Self const& self, std::string const& name) {
   return std::nullopt;
 }
 
-P3mChoice choice_of(Self const& self) { return self.own.p3m.choice.value_or(P3mChoice()); }
+P3mChoice choice_of(SolverObject const& self) { return self.own.p3m.choice.value_or(P3mChoice()); }
 
 void add_p3m(Registry& registry, char const* name, char const* help, bool on_gpu) {
   constexpr Range automatic{.lowest = -1};
@@ -290,20 +289,20 @@ void add_p3m(Registry& registry, char const* name, char const* help, bool on_gpu
        flag("check_complex_residuals", "Only stored: the transforms are real.", true)},
       read_p3m, present_p3m)
       .read_only({"is_tuned", "Whether it has all its parameters."},
-                 [](Self& self) { return self.own.p3m.choice || self.own.p3m.given_alpha > 0; })
+                 [](SolverObject& self) { return self.own.p3m.choice || self.own.p3m.given_alpha > 0; })
       .read_only({"alpha_L", "alpha times the edge along x."},
-                 [](Self& self) { return choice_of(self).alpha_L; })
+                 [](SolverObject& self) { return choice_of(self).alpha_L; })
       .read_only({"r_cut_iL", "r_cut over that edge."},
-                 [](Self& self) { return choice_of(self).r_cut_iL; })
-      .read_only({"a", "The spacings of the mesh."}, [](Self& self) {
+                 [](SolverObject& self) { return choice_of(self).r_cut_iL; })
+      .read_only({"a", "The spacings of the mesh."}, [](SolverObject& self) {
         Vec3i const mesh = choice_of(self).mesh;
         return mesh.x > 0 ? over(self.edges, {1.0 * mesh.x, 1.0 * mesh.y, 1.0 * mesh.z}) : Vec3d();
       });
 }
 
-void read_elc(Self& self, Arguments const& given) {
+void read_elc(SolverObject& self, Arguments const& given) {
   auto const* const object = given["actor"].as_if<ObjectRef>();
-  self.actor = object != nullptr ? std::dynamic_pointer_cast<Self>(*object) : nullptr;
+  self.actor = object != nullptr ? std::dynamic_pointer_cast<SolverObject>(*object) : nullptr;
   if (!self.actor || !self.actor->own.is_p3m()) {
     fail(ErrorKind::invalid_value, "'actor' must be a P3M or a P3MGPU");
   }
@@ -326,7 +325,7 @@ void read_elc(Self& self, Arguments const& given) {
   self.own.p3m.slab = slab;
 }
 
-std::optional<Value> present_elc(Self const& self, std::string const& name) {
+std::optional<Value> present_elc(SolverObject const& self, std::string const& name) {
   SlabSettings const slab = self.own.p3m.slab.value_or(SlabSettings());
   if (name == "const_pot") return slab.has_plates;
   if (name == "pot_diff") return slab.voltage;
@@ -353,7 +352,7 @@ void add_elc(Registry& registry) {
        flag("neutralize", "Whether a net charge has a uniform background.", true)},
       read_elc, present_elc)
       .read_only({"prefactor", "That of the actor."},
-                 [](Self& self) { return self.actor->own.given.prefactor; });
+                 [](SolverObject& self) { return self.actor->own.given.prefactor; });
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void repeat(Outcome const& outcome, System& system) {
   }
 }
 
-void share(Outcome& outcome, bool& is_done, Communicator const& ranks) {
+void share_outcome(Outcome& outcome, bool& is_done, Communicator const& ranks) {
   if (ranks.size() == 1) return;
   Bytes message;
   append(message, is_done);
@@ -71,7 +71,7 @@ void Trials::run(System& system, std::function<bool(TrialWorld&)> const& work) {
       failure = std::current_exception();
     }
     Outcome outcome = self.world_.take_outcome();
-    share(outcome, is_done, ranks);
+    share_outcome(outcome, is_done, ranks);
     repeat(outcome, system);
     self.current_at_ = system.state().revision();
     if (failure) std::rethrow_exception(failure);
