@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-AnyPath = str | os.PathLike[str]
+from doppiomd._types import AnyPath
 
 
 def _sync(path: Path) -> None:

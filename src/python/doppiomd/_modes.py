@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.sparse import Operator, _scipy
 
 _USER = "normal_modes() on the host"

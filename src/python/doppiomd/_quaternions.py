@@ -3,7 +3,8 @@
 import numpy as np
 import numpy.typing as npt
 
-Floats = npt.NDArray[np.float64]
+from doppiomd._types import Floats
+
 IDENTITY = (1.0, 0.0, 0.0, 0.0)
 
 

@@ -11,7 +11,7 @@ import numpy.typing as npt
 from doppiomd import _modes
 from doppiomd._objects import SystemMember
 from doppiomd._particles.calls import ParticleReference, id_of
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 
 __all__ = ["Analysis", "autocorrelation"]
 

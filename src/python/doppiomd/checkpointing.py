@@ -16,6 +16,7 @@ from doppiomd import _bridge, _extras, _files
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._reprs import as_call
+from doppiomd._types import AnyPath
 from doppiomd.cluster_analysis import Cluster, Clusters, ClusterStructure
 from doppiomd.io.mpiio import Mpiio
 from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
@@ -76,7 +77,7 @@ class Checkpoint:
     The files are pickles, so load only those that you trust; `System.save` writes none.
     """
 
-    def __init__(self, checkpoint_id: str, checkpoint_path: _files.AnyPath = ".") -> None:
+    def __init__(self, checkpoint_id: str, checkpoint_path: AnyPath = ".") -> None:
         if not (
             isinstance(checkpoint_id, str) and re.fullmatch(r"[\w-]+", checkpoint_id, re.ASCII)
         ):

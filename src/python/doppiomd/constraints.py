@@ -10,7 +10,7 @@ from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
 from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write, stand_ins
 from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats, Integers
 
 __all__ = [
     "Constraint",
@@ -107,7 +107,7 @@ class _GridField(Constraint):
     @classmethod
     def required_dims(
         cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike
-    ) -> tuple[npt.NDArray[np.int64], Floats]:
+    ) -> tuple[Integers, Floats]:
         """The shape and the origin of a grid that covers the box."""
         edges, spacing = np.asarray(box_size, float), np.asarray(grid_spacing, float)
         if not all(np.isfinite(row).all() and (row > 0).all() for row in (edges, spacing)):

@@ -7,17 +7,16 @@ from typing import Any, Self
 
 from doppiomd._errors import GpuError
 from doppiomd._objects import ScriptObject
+from doppiomd._types import AnyPath
 
 __all__ = ["Context", "GpuError", "Library"]
-
-_Path = str | os.PathLike[str]
 
 
 def _numbers(version: Sequence[int] | None) -> tuple[int, ...] | None:
     return None if version is None else tuple(version)
 
 
-def _text(path: _Path | None) -> str | None:
+def _text(path: AnyPath | None) -> str | None:
     return os.path.expanduser(path) if isinstance(path, str | os.PathLike) else path  # noqa: PTH111
 
 
@@ -49,7 +48,7 @@ class Context(ScriptObject, table="Context"):
         stream: object = None,
         cublas: int | None = None,
         cusolver: int | None = None,
-        jit_cache_dir: _Path | None = None,
+        jit_cache_dir: AnyPath | None = None,
         jit_threads: int | None = None,
     ) -> None:
         """`stream` may also be one of CuPy or PyTorch, or have a `__cuda_stream__` method."""
@@ -88,7 +87,7 @@ class Context(ScriptObject, table="Context"):
         return str(self._jit_cache_dir)
 
     @jit_cache_dir.setter
-    def jit_cache_dir(self, path: _Path | None) -> None:
+    def jit_cache_dir(self, path: AnyPath | None) -> None:
         self._jit_cache_dir = _text(path)
 
     def _shown_params(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._objects import make_family, reject_write, stand_ins
 from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.math import CylindricalTransformationParameters
 
 if TYPE_CHECKING:

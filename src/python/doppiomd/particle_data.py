@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.slice import ParticleSlice
+from doppiomd._types import AnyPath
 
 __all__ = ["ParticleHandle", "ParticleList", "ParticleParameters", "ParticleSlice"]
 
@@ -126,7 +126,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """All pairs of particles, the lower id first."""
         return itertools.combinations(self, 2)
 
-    def writevtk(self, fname: str | os.PathLike[str], types: str | Sequence[int] = "all") -> None:
+    def writevtk(self, fname: AnyPath, types: str | Sequence[int] = "all") -> None:
         """Writes folded positions and velocities as a legacy VTK file, of all or of some types."""
         chosen = self.all()
         if not isinstance(types, str):

@@ -3,7 +3,7 @@
 import numpy as np
 import numpy.typing as npt
 
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 
 __all__ = ["diagonalized_inertia_tensor", "inertia_tensor", "matrix_to_quat"]
 

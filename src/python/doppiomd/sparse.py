@@ -8,7 +8,7 @@ import numpy.typing as npt
 
 from doppiomd import _dlpack
 from doppiomd._objects import ScriptObject
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 
 __all__ = ["Operator"]
 

@@ -11,9 +11,9 @@ import numpy.typing as npt
 
 from doppiomd import _extras, _live_systems, _quaternions, _summaries
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
+from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
@@ -166,7 +166,7 @@ class System(ScriptObject, table="System"):
 
     def distance_vec(
         self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike
-    ) -> npt.NDArray[np.float64]:
+    ) -> Floats:
         """The shortest vector from `p1` to an image of `p2`. Each is a particle or a position."""
         return np.asarray(self.part._distance_vec(self._place(p1), self._place(p2)))
 
@@ -185,9 +185,7 @@ class System(ScriptObject, table="System"):
         """The length of `distance_vec`."""
         return float(np.linalg.norm(self.distance_vec(p1, p2)))
 
-    def velocity_difference(
-        self, p1: ParticleHandle, p2: ParticleHandle
-    ) -> npt.NDArray[np.float64]:
+    def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         """The velocity of `p2` relative to `p1`; under shear, of its nearest image."""
         return np.asarray(self._velocity_difference(p1.pos_folded, p1.v, p2.pos_folded, p2.v))
 

@@ -11,6 +11,7 @@ import numpy as np
 from doppiomd import _quaternions as quaternions
 from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
+from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 
 Read = Callable[[str], Any]
@@ -37,7 +38,7 @@ class Derived(NamedTuple):
     write: Callable[[Any, Read], Columns]
 
 
-def vectors(value: Any, name: str) -> quaternions.Floats:
+def vectors(value: Any, name: str) -> Floats:
     try:
         rows = np.asarray(value, float)
     except (TypeError, ValueError):
@@ -182,7 +183,7 @@ def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | No
     return implied | given
 
 
-def turned(read: Read, axis: Any, angle: float) -> quaternions.Floats:
+def turned(read: Read, axis: Any, angle: float) -> Floats:
     """The orientation after a turn about an axis of the lab, as far as the body's axes allow."""
     if not np.isfinite(angle):
         raise ValueError("angle must be finite")

@@ -12,6 +12,7 @@ from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._tables import MethodTable
+from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
 
@@ -94,11 +95,11 @@ class ParticleHandle(calls.ParticleReference):
         """Turns it about an axis of the lab, less that axis's parts along locked body axes."""
         self.update({"quat": derived.turned(self._read, axis, angle)})
 
-    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> Floats:
         """Applies `quat`."""
         return quaternions.to_lab(self.quat, derived.vectors(vec, "vec"))
 
-    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> Floats:
         """Applies the inverse of `quat`."""
         return quaternions.to_body(self.quat, derived.vectors(vec, "vec"))
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
@@ -12,6 +11,7 @@ from doppiomd._objects import reject_attribute
 from doppiomd._particles import calls, declared, derived
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._types import Integers
 
 
 class ParticleSlice:
@@ -23,15 +23,15 @@ class ParticleSlice:
 
     __slots__ = ("_ids", "_list")
     __module__ = "doppiomd.particle_data"
-    _ids: npt.NDArray[np.int64]
+    _ids: Integers
     _list: Handle
 
-    def __init__(self, particles: Handle, ids: npt.NDArray[np.int64]) -> None:
+    def __init__(self, particles: Handle, ids: Integers) -> None:
         object.__setattr__(self, "_list", particles)
         object.__setattr__(self, "_ids", ids)
 
     @property
-    def id(self) -> npt.NDArray[np.int64]:
+    def id(self) -> Integers:
         """The ids, in the order of the rows."""
         return self._ids.copy()
 
@@ -78,7 +78,7 @@ class ParticleSlice:
         """Deletes the particles, with all bonds and exclusions that name them."""
         calls.remove(self._list, (self._ids,))
 
-    def _rows(self, partners: list[int]) -> npt.NDArray[np.int64]:
+    def _rows(self, partners: list[int]) -> Integers:
         return np.column_stack([self._ids, *(np.full(len(self), other) for other in partners)])
 
     def add_bond(self, bond: Sequence[Any]) -> None:

@@ -1,14 +1,14 @@
 """Positions and velocities in VTK's legacy text format."""
 
-import os
 from pathlib import Path
 
 import numpy as np
 
 from doppiomd._particles.slice import ParticleSlice
+from doppiomd._types import AnyPath
 
 
-def write(path: str | os.PathLike[str], particles: ParticleSlice) -> None:
+def write(path: AnyPath, particles: ParticleSlice) -> None:
     positions, velocities = particles.pos_folded, particles.v
     with Path(path).open("w") as file:
         file.write("# vtk DataFile Version 2.0\nparticles\nASCII\nDATASET UNSTRUCTURED_GRID\n")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doppiomd._errors import FileError
-from doppiomd.io.frame import Floats, Integers
+from doppiomd._types import Floats, Integers
 
 HIGHEST_ID = 2**31 - 2
 HIGHEST_TYPE = 999_999

@@ -11,8 +11,9 @@ import numpy as np
 from doppiomd import _files
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject
+from doppiomd._types import Integers
 from doppiomd.io._checks import HIGHEST_ID, HIGHEST_TYPE, Place
-from doppiomd.io.frame import Frame, Integers, Parsers
+from doppiomd.io.frame import Frame, Parsers
 from doppiomd.io.writer.h5md import H5md
 from doppiomd.system import System
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doppiomd._errors import FileError
+from doppiomd._types import Floats, Integers
 from doppiomd.io import _lammps_styles, _text
 from doppiomd.io._checks import HIGHEST_ID, HIGHEST_TYPE, ROUNDING_TILT, TRICLINIC, Place, numbered
 from doppiomd.io._text import Line, Table
-from doppiomd.io.frame import MEMBERS, Floats, Frame, Integers, Parsers
+from doppiomd.io.frame import MEMBERS, Frame, Parsers
 
 _BOUNDS = ("xlo xhi", "ylo yhi", "zlo zhi")
 _VECTORS = ("avec", "bvec", "cvec")

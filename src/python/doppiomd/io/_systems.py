@@ -4,8 +4,9 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd._errors import FileError
+from doppiomd._types import Integers
 from doppiomd.interactions import Placeholder
-from doppiomd.io.frame import MEMBERS, Frame, Integers
+from doppiomd.io.frame import MEMBERS, Frame
 from doppiomd.system import System
 
 

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from doppiomd._errors import FileError
+from doppiomd._types import Floats
 from doppiomd.io import _systems, _text
 from doppiomd.io._checks import HIGHEST_ID, HIGHEST_TYPE, Place, numbered
 from doppiomd.io._text import Line, Table
-from doppiomd.io.frame import Floats, Frame, Parsers
+from doppiomd.io.frame import Frame, Parsers
 from doppiomd.system import System
 
 _PAIR = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|\{([^{}]*)\}|\[([^=]*)\]|(\S+))""")

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from doppiomd._reprs import as_call, counted
+from doppiomd._types import Floats, Integers
 
 __all__ = ["Frame"]
 
-Floats = npt.NDArray[np.float64]
-Integers = npt.NDArray[np.int64]
 
 # The particles in a term of each kind.
 MEMBERS = {"bond": 2, "angle": 3, "dihedral": 4, "improper": 4}

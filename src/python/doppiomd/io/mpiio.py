@@ -8,7 +8,7 @@ import numpy as np
 
 from doppiomd import _live_systems
 from doppiomd._errors import FileError
-from doppiomd._files import AnyPath
+from doppiomd._types import AnyPath
 from doppiomd.io._checks import HIGHEST_TYPE, Place
 from doppiomd.system import System
 

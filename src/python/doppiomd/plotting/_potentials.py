@@ -6,8 +6,8 @@ import numpy as np
 
 from doppiomd import _live_systems
 from doppiomd._errors import ArgumentError, SimulationError
-from doppiomd._quaternions import Floats
 from doppiomd._summaries import potentials_in_use
+from doppiomd._types import Floats
 from doppiomd.interactions import NonBondedInteraction, NonBondedInteractionHandle
 from doppiomd.plotting._axes import given_or_new
 from doppiomd.system import System

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.accumulators import Correlator, MeanVarianceCalculator, TimeSeries
 from doppiomd.observables import RDF, Observable, ProfileObservable
 from doppiomd.plotting._axes import given_or_new

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from doppiomd._errors import ArgumentError
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.constraints import ShapeBasedConstraint
 from doppiomd.particle_data import ParticleSlice
 from doppiomd.plotting._axes import given_or_new

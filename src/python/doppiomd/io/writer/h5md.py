@@ -8,8 +8,8 @@ from typing import Self
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
 from doppiomd._reprs import as_call
+from doppiomd._types import AnyPath
 from doppiomd.system import System
 
 __all__ = ["H5md", "UnitSystem"]
