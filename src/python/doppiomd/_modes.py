@@ -4,25 +4,29 @@ from typing import Any
 
 import numpy as np
 
+from doppiomd import _optional
 from doppiomd._types import Floats
-from doppiomd.sparse import Operator, _scipy
+from doppiomd.sparse import Operator
 
-_USER = "normal_modes() on the host"
 _LARGEST_DENSE = 1000
+
+
+def _scipy(module: str) -> Any:
+    return _optional.imported(f"scipy.{module}", "normal_modes() on the host")
 
 
 def lowest_eigenpairs(
     operator: Operator, count: int, tolerance: float, max_iterations: int
 ) -> tuple[Floats, Floats] | None:
     """None if ARPACK gives up, as it does where the lowest eigenvalues are very close."""
-    dense, size = _scipy("linalg", _USER), operator.size
+    dense, size = _scipy("linalg"), operator.size
     if count > size:
         raise ValueError(f"k must be between 1 and {size}, not {count}")
     matrix = operator.to_scipy()
     if size > max(_LARGEST_DENSE, 8 * count):
         try:
             return _by_lanczos(matrix, count, tolerance, max_iterations)
-        except _scipy("sparse.linalg", _USER).ArpackError:
+        except _scipy("sparse.linalg").ArpackError:
             return None
     values, vectors = dense.eigh(matrix.toarray(), subset_by_index=(0, count - 1))
     return values, vectors
@@ -60,7 +64,7 @@ def _search(
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
     """The lowest pairs orthogonal to `known`, of a matrix whose eigenvalues are within [-1, 1]."""
-    linalg = _scipy("sparse.linalg", _USER)
+    linalg = _scipy("sparse.linalg")
 
     # ARPACK's tolerance is relative to each eigenvalue, and so could not be met by a zero mode.
     # This maps the spectrum to [1, 3], with the lowest on top, and what is known to below that.

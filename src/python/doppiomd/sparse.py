@@ -1,25 +1,17 @@
 """Sparse matrices that multiply on the host or on a GPU."""
 
-import importlib
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from doppiomd import _dlpack
+from doppiomd import _dlpack, _optional
 from doppiomd._objects import ScriptObject
 from doppiomd._types import Floats
 
 __all__ = ["Operator"]
 
 _Indices = npt.NDArray[np.signedinteger[Any]]
-
-
-def _scipy(module: str, user: str) -> Any:
-    try:
-        return importlib.import_module(f"scipy.{module}")
-    except ImportError as error:
-        raise ImportError(f"{user} needs the package SciPy: pip install scipy") from error
 
 
 class Operator(ScriptObject, table="Operator", private=["multiply", "multiply_on_device"]):
@@ -63,7 +55,7 @@ class Operator(ScriptObject, table="Operator", private=["multiply", "multiply_on
 
     def to_scipy(self) -> Any:
         """A copy, as a `csr_array` or a `coo_array`."""
-        sparse = _scipy("sparse", "to_scipy()")
+        sparse = _optional.imported("scipy.sparse", "to_scipy()")
         rows, columns, values = self.arrays()
         if self.format == "csr":
             return sparse.csr_array((values, columns, rows), self.shape)

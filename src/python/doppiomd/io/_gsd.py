@@ -2,14 +2,13 @@
 
 import contextlib
 import functools
-import importlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from doppiomd import _files
+from doppiomd import _files, _optional
 from doppiomd.io import _systems
 from doppiomd.io._checks import ROUNDING_TILT, TRICLINIC, Place, numbered
 from doppiomd.io.frame import MEMBERS, Frame, Parsers
@@ -21,10 +20,7 @@ _TIME = "doppio/time"
 
 
 def _hoomd() -> Any:
-    try:
-        return importlib.import_module("gsd.hoomd")
-    except ImportError as error:
-        raise ImportError("GSD files need the package gsd: pip install gsd") from error
+    return _optional.imported("gsd.hoomd", "a GSD file")
 
 
 @contextlib.contextmanager

@@ -2,15 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from doppiomd import _optional
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 def given_or_new(ax: "Axes | None") -> "Axes":
-    if ax is not None:
-        return ax
-    try:
-        from matplotlib import pyplot
-    except ModuleNotFoundError as error:
-        raise ModuleNotFoundError("pictures need matplotlib: pip install matplotlib") from error
-    return pyplot.figure(layout="constrained").add_subplot()
+    if ax is None:
+        pyplot = _optional.imported("matplotlib.pyplot", "a picture")
+        ax = pyplot.figure(layout="constrained").add_subplot()
+    return ax
