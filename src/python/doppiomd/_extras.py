@@ -118,15 +118,3 @@ def decode(value: Any) -> Any:
     if _TAG in value:
         return _DECODERS[value[_TAG]](decode(value["value"]))
     return {key: decode(item) for key, item in value.items()}
-
-
-def rejoin(loaded: object, system: ScriptObject) -> None:
-    """Tells the script objects in lists, tuples and dicts of a System from the same file."""
-    waiting, seen = [loaded], set()
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, ScriptObject):
-            value._rejoin(system)
-        elif isinstance(value, list | tuple | dict) and id(value) not in seen:
-            seen.add(id(value))
-            waiting.extend([*value, *value.values()] if isinstance(value, dict) else value)

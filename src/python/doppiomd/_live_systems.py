@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from doppiomd import _extras
+from doppiomd._objects import ScriptObject
 
 if TYPE_CHECKING:
     from doppiomd.system import System
@@ -19,11 +19,23 @@ class _MadeByThread(threading.local):
 _made = _MadeByThread()
 
 
+def rejoin(loaded: object, system: "System") -> None:
+    """Tells the script objects in lists, tuples and dicts of a System from the same file."""
+    waiting, seen = [loaded], set()
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, ScriptObject):
+            value._rejoin(system)
+        elif isinstance(value, list | tuple | dict) and id(value) not in seen:
+            seen.add(id(value))
+            waiting.extend([*value, *value.values()] if isinstance(value, dict) else value)
+
+
 def enrol(system: "System") -> None:
     """Also binds what has been restored in its `extra`, which a later copy would otherwise get."""
     # A shallow copy shares `extra` with a System whose objects these remain.
     if system.extra and not any(other.extra is system.extra for other in _newest_first()):
-        _extras.rejoin(system.extra, system)
+        rejoin(system.extra, system)
     _made.systems = [
         *(other for other in _made.systems if other() is not None),
         weakref.ref(system),

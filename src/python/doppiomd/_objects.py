@@ -2,43 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from doppiomd import _bridge, _not_yet, _reprs
-from doppiomd._errors import ReadOnlyError
+from doppiomd import _bridge, _reprs
+from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock
-
-
-def reject_attribute(owner: object, name: str) -> NoReturn:
-    """Raises AttributeError, and suggests the nearest attribute that `owner` has."""
-    _not_yet.check_member(type(owner), name)
-    hint = ""
-    if not name.startswith("_"):  # such as __dict__, which dir() itself asks for
-        hint = _bridge.spelling_hint(name, [n for n in dir(owner) if not n.startswith("_")])
-    # With no object named, Python adds no suggestion of its own.
-    raise AttributeError(f"{type(owner).__name__} has no attribute '{name}'{hint}", name=name)
-
-
-def reject_module_attribute(module: str, name: str, known: Collection[str]) -> NoReturn:
-    """For a module's `__getattr__`, which also tells type checkers of names they cannot see."""
-    hint = _bridge.spelling_hint(name, known)
-    raise AttributeError(f"module '{module}' has no attribute '{name}'{hint}", name=name)
-
-
-def stand_ins(module: str, known: Collection[str]) -> Callable[[str], Any]:
-    """The `__getattr__` of a module in which ESPResSo has more."""
-
-    def look_up(name: str) -> Any:
-        return _not_yet.find(module, name) or reject_module_attribute(module, name, known)
-
-    return look_up
-
-
-def reject_write(name: str) -> NoReturn:
-    raise ReadOnlyError(f"{name} is read-only")
 
 
 def _function(table: MethodTable, call: Callable[..., Any]) -> Callable[..., Any]:

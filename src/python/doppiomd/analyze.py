@@ -1,88 +1,24 @@
 """Measurements of the present state."""
 
 import functools
-import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from doppiomd import _modes
+from doppiomd import _modes, _terms
 from doppiomd._objects import SystemMember
-from doppiomd._particles.calls import ParticleReference, id_of
+from doppiomd._particles.reference import ParticleReference, id_of
 from doppiomd._types import Floats
 
 __all__ = ["Analysis", "autocorrelation"]
-
-_Key = str | tuple[str | int, ...]
-_PAIR_TERMS = ("non_bonded", "non_bonded_intra", "non_bonded_inter")
-# Each pair of types up to the highest has three keys, so a plain dict would grow with its square.
-_MOST_TYPES_IN_A_DICT = 16
-
-
-def _pair_keys(type_count: int) -> Iterator[_Key]:
-    for first in range(type_count):
-        for second in range(first, type_count):
-            for term in _PAIR_TERMS:
-                yield term, first, second
-
-
-@functools.cache
-def _listed_pair_keys(type_count: int) -> tuple[_Key, ...]:
-    return tuple(_pair_keys(type_count))
-
-
-class _SparseTerms(Mapping[_Key, Any]):
-    """Has a key for every pair of types, but stores only the terms that were computed."""
-
-    def __init__(self, terms: dict[_Key, Any], type_count: int, zero: Callable[[], Any]) -> None:
-        self._terms = terms
-        self._type_count = type_count
-        self._zero = zero
-
-    def _is_pair_key(self, key: object) -> bool:
-        match key:
-            case (str(term), int() | np.integer() as first, int() | np.integer() as second):
-                return term in _PAIR_TERMS and bool(0 <= first <= second < self._type_count)
-        return False
-
-    def _other_keys(self) -> list[_Key]:
-        return [key for key in self._terms if not self._is_pair_key(key)]
-
-    def __getitem__(self, key: _Key) -> Any:
-        if key not in self._terms and self._is_pair_key(key):
-            return self._zero()
-        return self._terms[key]
-
-    def __iter__(self) -> Iterator[_Key]:
-        return itertools.chain(self._other_keys(), _pair_keys(self._type_count))
-
-    def __len__(self) -> int:
-        pair_count = self._type_count * (self._type_count + 1) // 2
-        return len(self._other_keys()) + len(_PAIR_TERMS) * pair_count
-
-    def __repr__(self) -> str:
-        return f"{self._terms!r} and zero for the other pairs of {self._type_count} types"
-
-
-def _terms(measured: list[Any], zero: Callable[[], Any]) -> Mapping[_Key, Any]:
-    type_count, keys, values = measured
-    values = values.tolist() if values.ndim == 1 else values
-    keys = [key if isinstance(key, str) else tuple(key) for key in keys]
-    terms = dict(zip(keys, values, strict=True))
-    if type_count > _MOST_TYPES_IN_A_DICT:
-        return _SparseTerms(terms, type_count, zero)
-    for key in _listed_pair_keys(type_count):
-        if key not in terms:
-            terms[key] = zero()
-    return terms
 
 
 class Analysis(SystemMember, table="Analysis", private=["calculate"]):
     __slots__ = ()
 
-    def energy(self, remove_flow: bool = False) -> Mapping[_Key, Any]:
+    def energy(self, remove_flow: bool = False) -> Mapping[_terms.Key, Any]:
         """The energy and its terms.
 
         The keys are "total", which includes "kinetic"; "bonded" and `("bonded", bond_id)`;
@@ -90,15 +26,17 @@ class Analysis(SystemMember, table="Analysis", private=["calculate"]):
         "non_bonded_intra" and "non_bonded_inter", which split it by equal or different mol_id.
         `remove_flow` takes velocities relative to the profile of the shear, and to the drift.
         """
-        return _terms(self._energy(None, remove_flow), float)
+        return _terms.by_key(self._energy(None, remove_flow), float)
 
-    def pressure(self, remove_flow: bool = False) -> Mapping[_Key, Any]:
+    def pressure(self, remove_flow: bool = False) -> Mapping[_terms.Key, Any]:
         """The scalar pressure and its terms, with the keys of `energy`."""
-        return _terms(self._pressure(None, remove_flow), float)
+        return _terms.by_key(self._pressure(None, remove_flow), float)
 
-    def pressure_tensor(self, remove_flow: bool = False) -> Mapping[_Key, Any]:
+    def pressure_tensor(self, remove_flow: bool = False) -> Mapping[_terms.Key, Any]:
         """The pressure tensor and its terms as 3 x 3 arrays, with the keys of `energy`."""
-        return _terms(self._pressure_tensor(None, remove_flow), functools.partial(np.zeros, (3, 3)))
+        return _terms.by_key(
+            self._pressure_tensor(None, remove_flow), functools.partial(np.zeros, (3, 3))
+        )
 
     def gyration_tensor(self, p_type: int | list[int] | None = None) -> dict[str, Any]:
         """Of the unfolded positions of some types, without weights.

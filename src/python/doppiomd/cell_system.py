@@ -8,7 +8,7 @@ import numpy as np
 
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import SystemMember
-from doppiomd._particles.calls import id_of
+from doppiomd._particles.reference import id_of
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from doppiomd import _bridge, _extras, _files
+from doppiomd import _bridge, _files, _live_systems
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._reprs import as_call
@@ -178,7 +178,7 @@ class Checkpoint:
         self._require_assignable(list(variables))  # before any variable has changed
         for value in variables.values():
             if isinstance(value, System):
-                _extras.rejoin(variables, value)
+                _live_systems.rejoin(variables, value)
         for name in sorted(variables, key=lambda name: name.count(".")):
             self._define(name, variables[name], variables)
         self._names += [name for name in variables if name not in self._names]

@@ -7,7 +7,7 @@ import numpy as np
 
 from doppiomd import _live_systems
 from doppiomd._errors import ArgumentError, SimulationError
-from doppiomd._particles.calls import id_of
+from doppiomd._particles.reference import id_of
 from doppiomd._reprs import as_call, counted
 from doppiomd._types import Floats
 from doppiomd.pair_criteria import PairCriterion

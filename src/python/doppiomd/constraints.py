@@ -8,8 +8,9 @@ import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
-from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write, stand_ins
-from doppiomd._particles.calls import id_of
+from doppiomd._objects import MemberList, ScriptObject, WritableObject
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_write, stand_ins
 from doppiomd._types import Floats, Integers
 
 __all__ = [

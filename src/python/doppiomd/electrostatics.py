@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from doppiomd import _not_yet
 from doppiomd._messages import say
-from doppiomd._objects import ScriptObject, SystemMember, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._refusals import stand_ins
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
 if not TYPE_CHECKING:  # or a type checker would accept any name

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from doppiomd import _progress
-from doppiomd._objects import ScriptObject, SystemMember, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._refusals import stand_ins
 
 __all__ = [
     "BrownianDynamics",

@@ -5,14 +5,8 @@ from typing import Any
 
 from doppiomd import _summaries
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
-from doppiomd._objects import (
-    ScriptObject,
-    SystemMember,
-    make_family,
-    reject_attribute,
-    reject_write,
-    stand_ins,
-)
+from doppiomd._objects import ScriptObject, SystemMember, make_family
+from doppiomd._refusals import reject_attribute, reject_write, stand_ins
 
 
 class NonBondedInteraction(ScriptObject):

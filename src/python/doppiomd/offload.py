@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from doppiomd._objects import ScriptObject, reject_attribute, reject_write
+from doppiomd._objects import ScriptObject
+from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._reprs import as_call
 from doppiomd.interactions import BondedInteraction
 

@@ -1,10 +1,11 @@
 """When two particles count as linked, for `cluster_analysis`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from doppiomd import _live_systems
-from doppiomd._objects import WritableObject, make_family, reject_module_attribute
-from doppiomd._particles.calls import ParticleReference, id_of
+from doppiomd._objects import WritableObject, make_family
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._refusals import stand_ins
 
 if TYPE_CHECKING:
     from doppiomd.system import System
@@ -35,6 +36,4 @@ globals().update(_CLASSES)
 __all__ = ["PairCriterion"]
 __all__.extend(_CLASSES)
 
-
-def __getattr__(name: str) -> Any:
-    reject_module_attribute(__name__, name, __all__)
+__getattr__ = stand_ins(__name__, __all__)

@@ -13,6 +13,7 @@ from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._particles.reference import id_of
 from doppiomd._particles.slice import ParticleSlice
 from doppiomd._types import AnyPath
 
@@ -95,7 +96,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
 
     def by_id(self, p_id: int) -> ParticleHandle:
         """The handle of a particle. Whether it exists is checked when the handle is used."""
-        return make_handle(self, p_id if type(p_id) is int else calls.id_of(p_id))
+        return make_handle(self, p_id if type(p_id) is int else id_of(p_id))
 
     def by_ids(self, ids: Iterable[int]) -> ParticleSlice:
         """The slice of these particles, in this order."""

@@ -1,9 +1,9 @@
 """Shapes, for constraints. There is a class for each that the engine has."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from doppiomd._objects import ScriptObject, make_family, reject_module_attribute
+from doppiomd._objects import ScriptObject, make_family
+from doppiomd._refusals import stand_ins
 
 
 class Shape(ScriptObject):
@@ -28,6 +28,4 @@ globals().update(_CLASSES)
 __all__ = ["Shape", "Union"]
 __all__.extend(_CLASSES)
 
-
-def __getattr__(name: str) -> Any:
-    reject_module_attribute(__name__, name, __all__)
+__getattr__ = stand_ins(__name__, __all__)

@@ -3,7 +3,7 @@
 import weakref
 from typing import TYPE_CHECKING
 
-from doppiomd._objects import stand_ins
+from doppiomd._refusals import stand_ins
 
 if TYPE_CHECKING:
     from doppiomd.system import System

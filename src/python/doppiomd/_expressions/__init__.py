@@ -4,7 +4,7 @@ import json
 from typing import Any, ClassVar
 
 from doppiomd._errors import ArgumentError
-from doppiomd._objects import reject_attribute
+from doppiomd._refusals import reject_attribute
 
 # The parameters in which the engine has a formula.
 ENGINE_NAMES = ("program", "constants", "source")

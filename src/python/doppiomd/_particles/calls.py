@@ -1,12 +1,10 @@
-"""The engine's calls on particles, and the forms in which they take ids, bonds and exclusions."""
+"""The engine's calls on particles, and the properties that they take."""
 
-import operator
-from collections.abc import Iterable, Sized
 from typing import Any
 
 from doppiomd import _bridge, _not_yet
 from doppiomd._errors import ArgumentError
-from doppiomd._particles import derived
+from doppiomd._particles import derived, links
 
 _TABLE = _bridge.class_table("ParticleList")
 
@@ -33,75 +31,6 @@ LISTED = ("id", *(name for name in WRITABLE if name != "director"))
 COLUMNS = frozenset(WRITABLE) - derived.NEED_TRANSLATION - {"bonds", "exclusions"}
 
 
-class ParticleReference:
-    """An id, and the particle list that it belongs to."""
-
-    __slots__ = ("_id", "_list")
-    _id: int
-    _list: Any
-
-
-def id_of(particle: Any) -> int:
-    if isinstance(particle, ParticleReference):
-        return particle._id
-    try:
-        return operator.index(particle)
-    except TypeError:
-        raise ArgumentError(f"expected a particle or its id, not {particle!r}") from None
-
-
-def split_bond(bond: Any) -> tuple[object, list[int]]:
-    """The bond object or its id, and the ids of the partners."""
-    try:
-        kind, *partners = bond
-    except (TypeError, ValueError):
-        raise ArgumentError(f"a bond is given as (bond, partner, ...), not {bond!r}") from None
-    return kind, list(map(id_of, partners))
-
-
-def _depth(nested: Any) -> int:
-    if isinstance(nested, str) or not isinstance(nested, Sized) or getattr(nested, "ndim", 1) == 0:
-        return 0
-    assert isinstance(nested, Iterable)
-    return 1 + max(map(_depth, nested), default=0)
-
-
-def _bond_list(bonds: Any) -> list[list[object]]:
-    if _depth(bonds) == 0 or (_depth(bonds) == 1 and len(bonds) > 0):
-        bonds = [bonds]
-    return [[kind, partners] for kind, partners in map(split_bond, bonds)]
-
-
-def _id_list(particles: Any) -> list[int]:
-    return [id_of(particle) for particle in (particles if _depth(particles) else [particles])]
-
-
-def _one_list_each(bonds: Any) -> bool:
-    depth = _depth(bonds)
-    # An empty list is no bond, so [[], []] is two particles without bonds.
-    return depth > 2 or (depth == 2 and any(_depth(item) and not len(item) for item in bonds))
-
-
-def _with_topology_per_particle(properties: dict[str, Any], count: int | None) -> dict[str, Any]:
-    """Spells out `bonds` and `exclusions` as one list for each of `count` particles.
-
-    Scripts give one item or a list for all, or a list each. A count of None is a single handle.
-    """
-    properties = dict(properties)
-    repeats = 1 if count is None else count
-    if (bonds := properties.get("bonds")) is not None:
-        if count is not None and _one_list_each(bonds):
-            properties["bonds"] = [_bond_list(own) for own in bonds]
-        else:
-            properties["bonds"] = [_bond_list(bonds)] * repeats
-    if (exclusions := properties.get("exclusions")) is not None:
-        if count is not None and _depth(exclusions) > 1:
-            properties["exclusions"] = [_id_list(own) for own in exclusions]
-        else:
-            properties["exclusions"] = [_id_list(exclusions)] * repeats
-    return properties
-
-
 def translated(
     properties: dict[str, Any], count: int | None, read: derived.Read | None
 ) -> dict[str, Any]:
@@ -110,7 +39,7 @@ def translated(
         _not_yet.check_name(f"ParticleHandle.{name}")
         hint = _bridge.spelling_hint(str(name), ["id", *WRITABLE])
         raise ArgumentError(f"particles have no writable property '{name}'{hint}")
-    return _with_topology_per_particle(derived.as_columns(properties, count, read), count)
+    return links.per_particle(derived.as_columns(properties, count, read), count)
 
 
 def check_update(properties: dict[str, Any]) -> None:

@@ -8,16 +8,17 @@ import numpy.typing as npt
 
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._refusals import reject_attribute
 from doppiomd._tables import MethodTable
 from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
 
 
-class ParticleHandle(calls.ParticleReference):
+class ParticleHandle(ParticleReference):
     """Refers to a particle by its id: a read sees the present state, and a write acts at once."""
 
     __slots__ = ()
@@ -71,12 +72,12 @@ class ParticleHandle(calls.ParticleReference):
 
     def add_bond(self, bond: Sequence[Any]) -> None:
         """Stores `(bond, partner, ...)` on this particle. Partners are handles or ids."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.add_bonds(self._list, (kind, [[self._id, *partners]]))
 
     def delete_bond(self, bond: Sequence[Any]) -> None:
         """Deletes the bond `(bond, partner, ...)` that this particle holds."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.delete_bonds(self._list, (kind, [[self._id, *partners]]))
 
     def delete_all_bonds(self) -> None:
@@ -85,11 +86,11 @@ class ParticleHandle(calls.ParticleReference):
 
     def add_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Switches off the pair potentials between this particle and `partner`."""
-        calls.add_exclusions(self._list, (self._id, calls.id_of(partner)))
+        calls.add_exclusions(self._list, (self._id, id_of(partner)))
 
     def delete_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._id, calls.id_of(partner)))
+        calls.delete_exclusions(self._list, (self._id, id_of(partner)))
 
     def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
         """Turns it about an axis of the lab, less that axis's parts along locked body axes."""
@@ -118,7 +119,7 @@ class ParticleHandle(calls.ParticleReference):
 
         The offset may have any length, so `override_cutoff_check` has no effect.
         """
-        reference = make_handle(self._list, calls.id_of(rel_to))
+        reference = make_handle(self._list, id_of(rel_to))
         if reference == self:
             raise ValueError("a virtual site cannot relate to itself")
         if couple_to_lb:
@@ -188,8 +189,8 @@ for _name in calls.PROPERTIES - vars(ParticleHandle).keys():
     )
 
 # These go around __setattr__, which stands for the particle's properties.
-_set_list = vars(calls.ParticleReference)["_list"].__set__
-_set_id = vars(calls.ParticleReference)["_id"].__set__
+_set_list = vars(ParticleReference)["_list"].__set__
+_set_id = vars(ParticleReference)["_id"].__set__
 
 
 def make_handle(particles: object, particle_id: int) -> ParticleHandle:

@@ -7,10 +7,11 @@ import numpy as np
 
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_attribute
 from doppiomd._types import Integers
 
 
@@ -83,12 +84,12 @@ class ParticleSlice:
 
     def add_bond(self, bond: Sequence[Any]) -> None:
         """Stores `(bond, partner, ...)` on each particle."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.add_bonds(self._list, (kind, self._rows(partners)))
 
     def delete_bond(self, bond: Sequence[Any]) -> None:
         """Deletes the bond `(bond, partner, ...)` from each particle."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.delete_bonds(self._list, (kind, self._rows(partners)))
 
     def delete_all_bonds(self) -> None:
@@ -97,11 +98,11 @@ class ParticleSlice:
 
     def add_exclusion(self, partner: ParticleHandle | int) -> None:
         """Switches off the pair potentials between each particle and `partner`."""
-        calls.add_exclusions(self._list, (self._ids, calls.id_of(partner)))
+        calls.add_exclusions(self._list, (self._ids, id_of(partner)))
 
     def delete_exclusion(self, partner: ParticleHandle | int) -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._ids, calls.id_of(partner)))
+        calls.delete_exclusions(self._list, (self._ids, id_of(partner)))
 
     def __len__(self) -> int:
         return len(self._ids)
