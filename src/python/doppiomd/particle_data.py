@@ -72,15 +72,11 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
 
     def _add_with_declared(self, keywords: dict[str, Any], values: dict[str, Any]) -> Any:
-        for name in values:  # before the forces go stale: reading refuses an unknown name
-            self._get_declared(name, [])
+        shape = np.shape(keywords.get("pos", ()))[:-1]
+        types = keywords.get("type")
+        declared.check(self, values, 0 if types is None else types, shape)
         added = self.add(keywords)
-        try:
-            for name, given in values.items():
-                self._set_declared(name, added.id, given)
-        except BaseException:
-            added.remove()
-            raise
+        declared.write(self, added.id, values)
         return added
 
     def lease(self, *names: str) -> contextlib.AbstractContextManager[Any]:

@@ -1,9 +1,12 @@
 """What a script has declared for the particles: `p.species` and `p.parameters`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from doppiomd._errors import ArgumentError
+from doppiomd._particles import calls
 
 # From the attribute of a particle to that of the System which declares them.
 KINDS = {"species": "species", "parameters": "particle_parameters"}
@@ -59,14 +62,47 @@ def listed(particles: Any, ids: Any) -> dict[str, dict[str, Any]]:
     return {kind: values for kind, values in found.items() if values}
 
 
-def update(particles: Any, ids: Any, declared: dict[str, Any], rest: Callable[[], object]) -> None:
-    """Sets these and then the rest, and takes them back if anything fails."""
-    before = {name: particles._get_declared(name, ids) for name in declared}
-    try:
-        for name, values in declared.items():
-            particles._set_declared(name, ids, values)
-        rest()
-    except BaseException:
-        for name, values in before.items():
-            particles._set_declared(name, ids, values)
-        raise
+def check(particles: Any, declared: dict[str, Any], types: Any, shape: tuple[int, ...]) -> None:
+    """Raises unless `write` will succeed for particles of these types; `shape` is that of the ids.
+
+    To write first and take it back would leave the forces stale, and so change the next run.
+    """
+    for name, given in declared.items():
+        particles._get_declared(name, [])  # refuses an unknown name
+        values = np.asarray(given)
+        if values.dtype.kind not in "iuf" or values.shape not in ((), shape):
+            each = f" or have the shape {shape}" if shape else ""
+            raise ArgumentError(f"{name} must be a number{each}")
+        if not np.isfinite(values).all():
+            raise ValueError(f"'{name}' must be finite")
+        kind, _, own_name = name.partition(".")
+        if kind != "species":
+            continue
+        if (values < 0).any():
+            raise ValueError(f"'{name}' must be >= 0, not {values.min()}")
+        if np.shape(types) not in ((), shape):  # which the engine refuses
+            continue
+        species = particles._system.species[own_name]
+        carries = np.isin(types, [*species["types"], *species["constant_types"]])
+        if (lacks := np.broadcast_to((values != 0) & ~carries, shape)).any():
+            lacking = np.broadcast_to(types, shape)[lacks][0]
+            raise ValueError(f"the type {lacking} does not carry '{name}'")
+
+
+def write(particles: Any, ids: Any, declared: dict[str, Any]) -> None:
+    for name, values in declared.items():
+        particles._set_declared(name, ids, values)
+
+
+def update(particles: Any, ids: Any, declared: dict[str, Any], columns: dict[str, Any]) -> None:
+    """Sets these and the engine's `columns`, or nothing."""
+    if not declared:
+        calls.update(particles, (ids,), columns)
+        return
+    types = particles._read_type(ids)
+    check(particles, declared, types, np.shape(ids))
+    calls.update(particles, (ids,), columns)
+    # The values are for the types that the particles had; under a new one they may have to rest.
+    calls.update(particles, (ids,), {"type": types})
+    write(particles, ids, declared)
+    calls.update(particles, (ids,), {"type": columns.get("type", types)})

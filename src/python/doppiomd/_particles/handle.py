@@ -57,9 +57,7 @@ class ParticleHandle(ParticleReference):
         properties, values = declared.split_off(new_properties)
         calls.check_update(properties)
         columns = calls.translated(properties, None, self._read)
-        declared.update(
-            self._list, self._id, values, lambda: calls.update(self._list, (self._id,), columns)
-        )
+        declared.update(self._list, self._id, values, columns)
 
     def to_dict(self) -> dict[str, Any]:
         """The id and all writable properties, as `part.add` takes them."""

@@ -63,9 +63,7 @@ class ParticleSlice:
         if len(self) == 0:
             raise AttributeError("an empty slice has no properties to set")
         columns = calls.translated(properties, len(self), self._read)
-        declared.update(
-            self._list, self._ids, values, lambda: calls.update(self._list, (self._ids,), columns)
-        )
+        declared.update(self._list, self._ids, values, columns)
 
     def to_dict(self) -> dict[str, Any]:
         """The ids and all writable properties, as `part.add` takes them."""
