@@ -1,7 +1,9 @@
 """Pair potentials and bonds. There is a class for each that the engine has."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, TypeGuard
+
+import numpy as np
 
 from doppiomd import _summaries
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
@@ -81,6 +83,52 @@ class ExpressionDihedral(
 
     __slots__ = ()
     _variables = ("phi",)
+
+
+def _with_two_entries(
+    arguments: tuple[object, ...], keywords: dict[str, object]
+) -> tuple[list[object], dict[str, object]]:
+    """The engines interpolate between two entries, so a table of one gets that one twice."""
+
+    def is_single(value: object) -> TypeGuard[Collection[object]]:
+        is_list = isinstance(value, list | tuple) and len(value) == 1
+        return is_list or (isinstance(value, np.ndarray) and value.shape == (1,))
+
+    if sum(map(is_single, (*arguments, *keywords.values()))) != 2:  # energy and force
+        return list(arguments), keywords
+
+    def doubled(value: object) -> object:
+        return [*value, *value] if is_single(value) else value
+
+    return list(map(doubled, arguments)), {name: doubled(one) for name, one in keywords.items()}
+
+
+class TabulatedNonBonded(NonBondedInteraction, table="TabulatedNonBonded"):
+    __slots__ = ()
+
+    def set_params(self, *arguments: object, **keywords: object) -> None:
+        positional, named = _with_two_entries(arguments, keywords)
+        self._set_params(*positional, **named)
+
+
+class _TabulatedBond(BondedInteraction):
+    __slots__ = ()
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        positional, named = _with_two_entries(arguments, keywords)
+        self._construct(*positional, **named)
+
+
+class TabulatedDistance(_TabulatedBond, table="TabulatedDistance", private=["__init__"]):
+    __slots__ = ()
+
+
+class TabulatedAngle(_TabulatedBond, table="TabulatedAngle", private=["__init__"]):
+    __slots__ = ()
+
+
+class TabulatedDihedral(_TabulatedBond, table="TabulatedDihedral", private=["__init__"]):
+    __slots__ = ()
 
 
 _PAIR_CLASSES = make_family("pair", NonBondedInteraction)

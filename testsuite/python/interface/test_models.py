@@ -114,7 +114,7 @@ TABLE = {"min": 0, "max": 1, "energy": [1, 0], "force": [1, 1]}
             RuntimeError,
         ),
         (lambda s: s.non_bonded_inter[0, 0].dpd.set_params(weight_function=2), ValueError),
-        (lambda s: interactions.TabulatedAngle(energy=[1], force=[1]), ValueError),
+        (lambda s: interactions.TabulatedAngle(energy=[1], force=[1, 2]), ValueError),
         (lambda s: s.integrator.set_isotropic_npt(ext_pressure=-1, piston=1), RuntimeError),
         (lambda s: s.integrator.set_isotropic_npt(ext_pressure=1, piston=0), RuntimeError),
         (lambda s: s.integrator.set_isotropic_npt(1, 1, direction=[False] * 3), RuntimeError),
@@ -299,3 +299,18 @@ def test_a_vtk_file_has_the_chosen_types(system, tmp_path):
     lines = (tmp_path / "a.vtk").read_text().splitlines()
     assert lines[4:8] == ["POINTS 2 double", "1 2 3", "4 1 1", "POINT_DATA 2"]
     assert lines[10:] == ["1 0 0", "0 0 3"]
+
+
+def test_a_table_with_one_entry_is_constant(system):
+    a, b, c, d = system.part.add(pos=[[1, 1, 1], [2, 1, 1], [2, 3, 1], [2, 3, 3]])
+    system.non_bonded_inter[0, 0].tabulated.set_params(min=0, max=1.5, energy=[3], force=(4,))
+    system.integrator.run(0)
+    assert b.f == pytest.approx([4, 0, 0])
+    for bond, partners in [
+        (interactions.TabulatedDistance(0, 3, np.array([10.0]), [0]), [a]),
+        (interactions.TabulatedAngle(energy=[200], force=[0]), [a, c]),
+        (interactions.TabulatedDihedral(energy=[4000], force=[0]), [a, c, d]),
+    ]:
+        system.bonded_inter.add(bond)
+        b.add_bond((bond, *partners))
+    assert system.analysis.energy()["total"] == pytest.approx(4213)
