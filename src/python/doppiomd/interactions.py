@@ -1,6 +1,7 @@
 """Pair potentials and bonds. There is a class for each that the engine has."""
 
-from collections.abc import Collection, Iterator
+import weakref
+from collections.abc import Collection, Iterator, MutableMapping
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -149,6 +150,10 @@ __all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
 __getattr__ = stand_ins(__name__, __all__)
 
 
+# Those that a script holds, so that it gets an equal one when it asks again.
+_potentials: MutableMapping[object, NonBondedInteraction] = weakref.WeakValueDictionary()
+
+
 class NonBondedInteractionHandle:
     """All potentials between two types, each as an attribute. Those that are set add up."""
 
@@ -166,7 +171,10 @@ class NonBondedInteractionHandle:
     def __getattr__(self, name: str) -> NonBondedInteraction:
         if name not in _PAIR_ATTRIBUTES:
             reject_attribute(self, name)
-        return _PAIR_ATTRIBUTES[name](*self._key)
+        key = name, self._key
+        return _potentials.get(key) or _potentials.setdefault(
+            key, _PAIR_ATTRIBUTES[name](*self._key)
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         if name not in _PAIR_ATTRIBUTES:
@@ -175,6 +183,9 @@ class NonBondedInteractionHandle:
 
     def __repr__(self) -> str:
         return _summaries.type_pair(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._key
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_PAIR_ATTRIBUTES]

@@ -19,6 +19,7 @@ SUITE = """
 import unittest
 import espressomd, espressomd.lb, espressomd.plugins.ase
 from espressomd.magnetostatics import DipolarP3M
+import copy
 
 class Fluid(espressomd.lb.LBFluidWalberla):
     pass
@@ -147,3 +148,10 @@ def test_reaction_methods_take_their_arguments_in_order(system):
     assert (method.exclusion_range, method.seed) == (0.5, 7)
     with pytest.raises(doppiomd.ArgumentError, match="once each"):
         reaction_methods.WidomInsertion(1.0, 1, kT=1.0)
+
+
+def test_two_wrappers_of_a_pair_potential_are_equal(system):
+    pairs = system.non_bonded_inter
+    assert pairs[0, 1].wca == pairs[1, 0].wca == copy.copy(pairs[0, 1]).wca
+    other = doppiomd.System(box_l=[1, 1, 1]).non_bonded_inter
+    assert pairs[0, 1].wca not in (pairs[0, 0].wca, pairs[0, 1].hat, other[0, 1].wca)
