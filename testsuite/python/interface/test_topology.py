@@ -145,3 +145,14 @@ def test_a_bond_outlives_the_scripts_reference(system):
     system.bonded_inter.add(FeneBond(k=7, d_r_max=2))
     system.analysis.energy()
     assert system.bonded_inter[0].k == 7
+
+
+def test_new_particles_take_a_bond_and_an_exclusion_each(system, chain, spring):
+    links = {"bonds": [(spring, 0), (spring, 1)], "exclusions": [7, 9]}
+    pair = system.part.add(pos=np.ones((2, 3)), **links)
+    assert pair.bonds == [((spring, 0),), ((spring, 1),)]
+    assert exclusions(pair) == [[7], [9]]
+    pair.update(links)
+    for shared in pair, system.part.add(pos=np.ones((3, 3)), **links):
+        assert shared.bonds == [((spring, 0), (spring, 1))] * len(shared)
+        assert exclusions(shared) == [[7, 9]] * len(shared)

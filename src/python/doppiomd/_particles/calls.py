@@ -39,7 +39,9 @@ def translated(
         _not_yet.check_name(f"ParticleHandle.{name}")
         hint = _bridge.spelling_hint(str(name), ["id", *WRITABLE])
         raise ArgumentError(f"particles have no writable property '{name}'{hint}")
-    return links.per_particle(derived.as_columns(properties, count, read), count)
+    return links.per_particle(
+        derived.as_columns(properties, count, read), count, are_new=read is None
+    )
 
 
 def check_update(properties: dict[str, Any]) -> None:

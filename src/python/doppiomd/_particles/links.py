@@ -39,20 +39,25 @@ def _one_list_each(bonds: Any) -> bool:
     return depth > 2 or (depth == 2 and any(_depth(item) and not len(item) for item in bonds))
 
 
-def per_particle(properties: dict[str, Any], count: int | None) -> dict[str, Any]:
+def per_particle(properties: dict[str, Any], count: int | None, are_new: bool) -> dict[str, Any]:
     """Spells out `bonds` and `exclusions` as one list for each of `count` particles.
 
     Scripts give one item or a list for all, or a list each. A count of None is a single handle.
+    For new particles a list as long as they are many has an item for each, like any other property.
     """
+
+    def is_column(items: Any, depth: int) -> bool:
+        return are_new and _depth(items) == depth and len(items) == count
+
     properties = dict(properties)
     repeats = 1 if count is None else count
     if (bonds := properties.get("bonds")) is not None:
-        if count is not None and _one_list_each(bonds):
+        if count is not None and (_one_list_each(bonds) or is_column(bonds, depth=2)):
             properties["bonds"] = [_bond_list(own) for own in bonds]
         else:
             properties["bonds"] = [_bond_list(bonds)] * repeats
     if (exclusions := properties.get("exclusions")) is not None:
-        if count is not None and _depth(exclusions) > 1:
+        if count is not None and (_depth(exclusions) > 1 or is_column(exclusions, depth=1)):
             properties["exclusions"] = [_id_list(own) for own in exclusions]
         else:
             properties["exclusions"] = [_id_list(exclusions)] * repeats
