@@ -20,6 +20,10 @@ class ArgumentError(RuntimeError, ValueError, TypeError):
     __module__ = "doppiomd"
 
 
+class UnknownPropertyError(ArgumentError, AttributeError):
+    """Particles have no such property. ESPResSo updates a slice by assigning attributes."""
+
+
 class ReadOnlyError(RuntimeError, AttributeError):
     """An attribute cannot be written. ESPResSo raises the first, and Python the second."""
 

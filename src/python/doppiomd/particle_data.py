@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from doppiomd import _lent_arrays
-from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
@@ -111,8 +110,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         chosen = self.all()
         for name, wanted in properties.items():
             if name not in calls.PROPERTIES:
-                hint = spelling_hint(name, sorted(calls.PROPERTIES))
-                raise ArgumentError(f"particles have no property '{name}'{hint}")
+                calls.reject_property(name, "property", sorted(calls.PROPERTIES))
             chosen = ParticleSlice(self, chosen.id[_matches(getattr(chosen, name), wanted)])
         if condition is None:
             return chosen

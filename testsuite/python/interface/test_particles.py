@@ -190,3 +190,15 @@ def test_types_are_counted(system, chain):
     system.setup_type_map([0])
     system.part.by_id(9).remove()
     assert [system.number_of_particles(type=t) for t in (0, 3, 8)] == [2, 2, 0]
+
+
+def test_an_update_takes_the_later_orientation_and_no_unknown_name(system, chain):
+    turned = {"quat": [0, 1, 0, 0], "director": [1, 0, 0]}
+    particle = system.part.by_id(0)
+    particle.update(turned)
+    assert particle.director == pytest.approx([1, 0, 0])
+    chain.update(dict(reversed(turned.items())))
+    assert particle.quat.tolist() == [0, 1, 0, 0]
+    for error in AttributeError, ValueError:
+        with pytest.raises(error, match="did you mean 'mass'"):
+            chain.update({"mas": 2})

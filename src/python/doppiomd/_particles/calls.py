@@ -1,9 +1,9 @@
 """The engine's calls on particles, and the properties that they take."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from doppiomd import _bridge, _not_yet
-from doppiomd._errors import ArgumentError
+from doppiomd._errors import ArgumentError, UnknownPropertyError
 from doppiomd._particles import derived, links
 
 _TABLE = _bridge.class_table("ParticleList")
@@ -31,14 +31,18 @@ LISTED = ("id", *(name for name in WRITABLE if name != "director"))
 COLUMNS = frozenset(WRITABLE) - derived.NEED_TRANSLATION - {"bonds", "exclusions"}
 
 
+def reject_property(name: str, kind: str, known: list[str]) -> NoReturn:
+    _not_yet.check_name(f"ParticleHandle.{name}")
+    hint = _bridge.spelling_hint(str(name), known)
+    raise UnknownPropertyError(f"particles have no {kind} '{name}'{hint}")
+
+
 def translated(
     properties: dict[str, Any], count: int | None, read: derived.Read | None
 ) -> dict[str, Any]:
     """In the forms that the engine takes. The arguments are those of `derived.as_columns`."""
     for name in properties.keys() - WRITABLE - {"id"}:
-        _not_yet.check_name(f"ParticleHandle.{name}")
-        hint = _bridge.spelling_hint(str(name), ["id", *WRITABLE])
-        raise ArgumentError(f"particles have no writable property '{name}'{hint}")
+        reject_property(name, "writable property", ["id", *WRITABLE])
     return links.per_particle(
         derived.as_columns(properties, count, read), count, are_new=read is None
     )

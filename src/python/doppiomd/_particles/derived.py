@@ -167,7 +167,10 @@ def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | No
     A count of None is a single particle, and without `read` the particles are new.
     """
     if "quat" in properties and "director" in properties:
-        raise ValueError("quat and director both set the orientation; give only one")
+        if read is None:
+            raise ValueError("quat and director both set the orientation; give only one")
+        earlier = next(name for name in properties if name in ("quat", "director"))
+        properties = {name: value for name, value in properties.items() if name != earlier}
     given = {name: value for name, value in properties.items() if name not in PROPERTIES}
     given |= {name: _per_axis(given[name], count) for name in FRICTIONS if name in given}
     implied: Columns = {}
