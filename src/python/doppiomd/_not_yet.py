@@ -20,6 +20,7 @@ _SUBJECTS = {
         observables.CylindricalLBVelocityProfileAtParticlePositions
         observables.CylindricalLBFluxDensityProfileAtParticlePositions
         virtual_sites.VirtualSitesInertialessTracers
+        Propagation.TRANS_LB_MOMENTUM_EXCHANGE Propagation.TRANS_LB_TRACER
     """,
     "electrokinetics": "electrokinetics ekboundaries System.ekcontainer System.ekboundaries",
     "magnetic dipoles": """
@@ -34,6 +35,7 @@ _SUBJECTS = {
     "Stokesian dynamics": """
         integrate.StokesianDynamics IntegratorHandle.set_stokesian_dynamics
         Thermostat.set_stokesian Thermostat.stokesian
+        Propagation.TRANS_STOKESIAN Propagation.ROT_STOKESIAN
     """,
     "elastic objects (OIF and IBM)": """
         object_in_fluid interactions.OifGlobalForces interactions.OifLocalForces
@@ -61,6 +63,10 @@ class _AttributeNotYetError(NotYetError, AttributeError):
     """With it `hasattr` is false."""
 
 
+class _ValueNotYetError(NotYetError, ValueError):
+    """For a value that would ask for such a part."""
+
+
 def _refuse(name: str, subject: str, kind: type[NotYetError]) -> NoReturn:
     raise kind(f"Doppio does not have {subject} yet, so {name} cannot be used")
 
@@ -69,6 +75,12 @@ def check_name(name: str) -> None:
     """Raises for a `Class.member` that Doppio lacks."""
     if name in SUBJECT_OF:
         _refuse(name, SUBJECT_OF[name], _AttributeNotYetError)
+
+
+def check_value(name: str) -> None:
+    """Raises for an `Enum.MEMBER` that can be named, and that Doppio cannot act on."""
+    if name in SUBJECT_OF:
+        _refuse(name, SUBJECT_OF[name], _ValueNotYetError)
 
 
 def check_member(owner: type, name: str) -> None:

@@ -124,13 +124,22 @@ def test_missing_members_say_so(system, chain):
     by_class = {type(owner).__name__: owner for owner in owners}
     for name in _not_yet.SUBJECT_OF:
         kind, _, member = name.partition(".")
-        if not kind.islower():
+        if kind == "Propagation":
+            with pytest.raises(NotImplementedError, match=name) as refusal:
+                chain.propagation = doppiomd.propagation.Propagation[member]
+            assert isinstance(refusal.value, ValueError)
+        elif not kind.islower():
             with pytest.raises(NotImplementedError, match=name):
                 setattr(by_class[kind], member, 1)
             assert hasattr(by_class[kind], member) == (member == "extension")
     system.electrostatics.extension = None
     with pytest.raises(NotImplementedError, match="magnetic dipoles"):
         system.part.add(pos=[0, 0, 0], dip=[0, 0, 1])
+    with pytest.raises(NotImplementedError, match="magnetic dipoles"):
+        system.part.select(dipm=1)
+    with pytest.raises(NotImplementedError, match="lattice-Boltzmann"):
+        system.part.by_id(0).vs_auto_relate_to(1, couple_to_lb=True)
+    assert not chain.virtual.any()
 
 
 def test_whatever_is_read_only_raises_a_runtime_error(system, spring):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from doppiomd import _not_yet
 from doppiomd import _quaternions as quaternions
 from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
@@ -150,7 +151,7 @@ PROPERTIES = {
 # The columns that scripts know only as parts of the above.
 PARTS = frozenset(_SWIM_COLUMNS + _SITE_COLUMNS)
 FRICTIONS = ("gamma", "gamma_rot")
-NEED_TRANSLATION = frozenset([*PROPERTIES, *FRICTIONS])
+NEED_TRANSLATION = frozenset([*PROPERTIES, *FRICTIONS, "propagation"])
 
 
 def _per_axis(friction: Any, count: int | None) -> Any:
@@ -159,6 +160,14 @@ def _per_axis(friction: Any, count: int | None) -> Any:
     if shape in ((), (count,)):
         return np.stack([friction] * 3, axis=-1)
     return friction
+
+
+def _check_flags(given: Any) -> None:
+    """The engine refuses these too, but cannot say that they belong to what Doppio lacks."""
+    flags = np.asarray(given)
+    if flags.dtype.kind in "iu" and (flags >= 0).all():
+        for flag in Propagation(int(np.bitwise_or.reduce(flags, axis=None))):
+            _not_yet.check_value(f"Propagation.{flag.name}")
 
 
 def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | None) -> Columns:
@@ -171,6 +180,8 @@ def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | No
             raise ValueError("quat and director both set the orientation; give only one")
         earlier = next(name for name in properties if name in ("quat", "director"))
         properties = {name: value for name, value in properties.items() if name != earlier}
+    if "propagation" in properties:
+        _check_flags(properties["propagation"])
     given = {name: value for name, value in properties.items() if name not in PROPERTIES}
     given |= {name: _per_axis(given[name], count) for name in FRICTIONS if name in given}
     implied: Columns = {}

@@ -120,12 +120,12 @@ class ParticleHandle(ParticleReference):
         reference = make_handle(self._list, id_of(rel_to))
         if reference == self:
             raise ValueError("a virtual site cannot relate to itself")
-        if couple_to_lb:
-            raise NotImplementedError("Doppio has no lattice-Boltzmann fluid to couple to")
         offset = self._list._distance_vec(reference.pos_folded, self.pos_folded)
         distance = float(np.linalg.norm(offset))
         in_body = reference.convert_vector_space_to_body(offset) if distance > 0 else [0, 0, 1]
         flags = derived.SITE_FLAGS
+        if couple_to_lb:
+            flags |= Propagation.TRANS_LB_MOMENTUM_EXCHANGE
         if couple_to_langevin:
             flags |= Propagation.TRANS_LANGEVIN | Propagation.ROT_LANGEVIN
         relation = [reference.id, distance, quaternions.from_director(in_body)]
