@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.reference import id_of
-from doppiomd._particles.slice import ParticleSlice
+from doppiomd._particles.slice import ParticleSlice, Types, of_types
 from doppiomd._types import AnyPath
 
 __all__ = ["ParticleHandle", "ParticleList", "ParticleParameters", "ParticleSlice"]
@@ -121,14 +121,9 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """All pairs of particles, the lower id first."""
         return itertools.combinations(self, 2)
 
-    def writevtk(self, fname: AnyPath, types: str | Sequence[int] = "all") -> None:
+    def writevtk(self, fname: AnyPath, types: Types = "all") -> None:
         """Writes folded positions and velocities as a legacy VTK file, of all or of some types."""
-        chosen = self.all()
-        if not isinstance(types, str):
-            chosen = ParticleSlice(self, chosen.id[np.isin(chosen.type, np.asarray(types))])
-        elif types != "all":
-            raise ValueError(f"types must be 'all' or a list, not '{types}'")
-        vtk.write(fname, chosen)
+        vtk.write(fname, of_types(self, types))
 
     def __len__(self) -> int:
         return int(self._size())

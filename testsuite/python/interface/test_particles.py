@@ -202,3 +202,10 @@ def test_an_update_takes_the_later_orientation_and_no_unknown_name(system, chain
     for error in AttributeError, ValueError:
         with pytest.raises(error, match="did you mean 'mass'"):
             chain.update({"mas": 2})
+
+
+@pytest.mark.parametrize("types", [1, np.array(1), [1], {1}, {1: "a"}.keys()], ids=repr)
+def test_writevtk_takes_any_collection_of_types(system, chain, tmp_path, types):
+    chain.type = [0, 1, 1, 2, 0]
+    system.part.writevtk(tmp_path / "some.vtk", types=types)
+    assert "POINTS 2 " in (tmp_path / "some.vtk").read_text()

@@ -1,6 +1,6 @@
 """Many particles at once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.reference import id_of
 from doppiomd._refusals import reject_attribute
 from doppiomd._types import Integers
+
+Types = str | int | Iterable[int]
 
 
 class ParticleSlice:
@@ -118,6 +120,17 @@ class ParticleSlice:
 
     def __repr__(self) -> str:
         return _summaries.particles(self)
+
+
+def of_types(particles: Any, types: Types) -> ParticleSlice:
+    """Those in a ParticleList that have one of these types, by ascending id."""
+    everyone: ParticleSlice = particles.all()
+    if isinstance(types, str):
+        if types != "all":
+            raise ValueError(f"types must be 'all', a type or a list, not '{types}'")
+        return everyone
+    wanted = list(types) if np.iterable(types) else [types]
+    return ParticleSlice(particles, everyone.id[np.isin(everyone.type, wanted)])
 
 
 def _property(name: str) -> property:

@@ -1,36 +1,23 @@
 """The structure and the coordinates for VMD, in its format VTF."""
 
-from collections.abc import Iterable
 from typing import IO
 
 import numpy as np
 
-from doppiomd.particle_data import ParticleSlice
+from doppiomd._particles.slice import Types, of_types
 from doppiomd.system import System
 
 __all__ = ["vtf_pid_map", "writevcf", "writevsf"]
 
-Types = str | int | Iterable[int]
-
-
-def _chosen(system: System, types: Types) -> ParticleSlice:
-    particles = system.part.all()
-    if isinstance(types, str):
-        if types != "all":
-            raise ValueError(f"types must be 'all', a type or a list, not '{types}'")
-        return particles
-    wanted = list(types) if isinstance(types, Iterable) else [types]
-    return system.part.by_ids(particles.id[np.isin(particles.type, wanted)])
-
 
 def vtf_pid_map(system: System, types: Types = "all") -> dict[int, int]:
     """From the id of each particle of these types to its index in the file."""
-    return {particle: k for k, particle in enumerate(_chosen(system, types).id.tolist())}
+    return {particle: k for k, particle in enumerate(of_types(system.part, types).id.tolist())}
 
 
 def writevsf(system: System, fp: IO[str], types: Types = "all") -> None:
     """Writes the box, the particles of these types, and the bonds among them."""
-    particles = _chosen(system, types)
+    particles = of_types(system.part, types)
     fp.write("unitcell {!r} {!r} {!r}\n".format(*system.box_l.tolist()))
     for index, number in enumerate(particles.type.tolist()):
         fp.write(f"atom {index} radius 1 name {number} type {number}\n")
@@ -43,5 +30,5 @@ def writevsf(system: System, fp: IO[str], types: Types = "all") -> None:
 def writevcf(system: System, fp: IO[str], types: Types = "all") -> None:
     """Writes the unfolded positions of the particles of these types."""
     fp.write("\ntimestep indexed\n")
-    for index, (x, y, z) in enumerate(_chosen(system, types).pos.tolist()):
+    for index, (x, y, z) in enumerate(of_types(system.part, types).pos.tolist()):
         fp.write(f"{index} {x!r} {y!r} {z!r}\n")
