@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import doppiomd
-from doppiomd import constraints, interactions, reaction_methods
+from doppiomd import constraints, interactions
 from doppiomd._objects import ScriptObject, WritableObject
 from doppiomd._particles import calls
 from doppiomd._tables import passes_all_on
@@ -110,7 +110,7 @@ def _script_members(kind: type[ScriptObject], written: set[str]) -> Iterator[str
             yield _property(field.name, _read_type(field.summary), given, field.help)
     for name, member in vars(kind).items():
         is_described = inspect.isfunction(member) and "__signature__" in vars(member)
-        if is_described and not name.startswith("_") and name != "add_reaction":
+        if is_described and not name.startswith("_"):
             parameters = _typed(inspect.signature(member), member.__doc__)
             yield _function(name, parameters, "Any", member.__doc__)
 
@@ -173,12 +173,4 @@ def members_of(kind: type[Any], written: set[str]) -> str:
     elif kind is interactions.NonBondedInteractionHandle:
         for name, potential in interactions._PAIR_ATTRIBUTES.items():
             members.append(_property(name, potential.__name__, None, potential._table.help))
-    elif kind in (reaction_methods.ConstantpHEnsemble, reaction_methods.WidomInsertion):
-        # They pass their arguments on to the method of their base, and not to that of the table.
-        parameters = _typed(
-            inspect.signature(reaction_methods.ReactionAlgorithm.add_reaction), None
-        )
-        if kind is reaction_methods.WidomInsertion:
-            parameters = [each for each in parameters if each.name != "gamma"]
-        members.append(_function("add_reaction", parameters, "None", None))
     return "\n".join(members)

@@ -9,6 +9,7 @@ import numpy as np
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import SystemMember
 from doppiomd._particles.reference import id_of
+from doppiomd._refusals import with_argument_errors
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
 
@@ -31,6 +32,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
             return None
         return {"boundary": "xyz"[axes[0]], "direction": "xyz"[axes[1]]}
 
+    @with_argument_errors
     def set_regular_decomposition(
         self,
         use_verlet_lists: bool = True,
@@ -84,6 +86,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
         columns = *pairs.T.tolist(), ours, theirs, differences, first.node.tolist()
         return list(zip(*columns, strict=True))
 
+    @with_argument_errors
     def tune_skin(
         self,
         min_skin: float,

@@ -77,7 +77,7 @@ class Checkpoint:
     The files are pickles, so load only those that you trust; `System.save` writes none.
     """
 
-    def __init__(self, checkpoint_id: str, checkpoint_path: AnyPath = ".") -> None:
+    def __init__(self, checkpoint_id: str | None = None, checkpoint_path: AnyPath = ".") -> None:
         if not (
             isinstance(checkpoint_id, str) and re.fullmatch(r"[\w-]+", checkpoint_id, re.ASCII)
         ):

@@ -8,6 +8,7 @@ import numpy as np
 from doppiomd import _live_systems
 from doppiomd._errors import ArgumentError, SimulationError
 from doppiomd._particles.reference import id_of
+from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call, counted
 from doppiomd._types import Floats
 from doppiomd.pair_criteria import PairCriterion
@@ -112,6 +113,7 @@ class Clusters:
 class ClusterStructure:
     """The clusters of at least two particles in `system`, by default the newest, as last found."""
 
+    @with_argument_errors
     def __init__(
         self, pair_criterion: PairCriterion | None = None, system: System | None = None
     ) -> None:

@@ -10,7 +10,7 @@ from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
 from doppiomd._objects import MemberList, ScriptObject, WritableObject
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import reject_write, stand_ins
+from doppiomd._refusals import reject_write, stand_ins, with_argument_errors
 from doppiomd._types import Floats, Integers
 
 __all__ = [
@@ -142,6 +142,7 @@ class _GridField(Constraint):
 class _ScaledField(_GridField):
     __slots__ = ()
 
+    @with_argument_errors
     def __init__(
         self,
         field: object = None,

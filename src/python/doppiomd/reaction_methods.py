@@ -1,7 +1,7 @@
 """Monte Carlo: reactions, constant pH, and Widom's insertion."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy.typing as npt
 
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
+from doppiomd._refusals import with_argument_errors
 from doppiomd._tables import MethodTable
 from doppiomd.system import System
 
@@ -76,6 +77,7 @@ class ReactionAlgorithm(BoundObject):
         fields = sorted(table.arguments, key=lambda field: places.get(field.name, 3))
         return table._replace(arguments=fields)
 
+    @with_argument_errors
     def add_reaction(
         self,
         gamma: float | None = None,
@@ -88,13 +90,16 @@ class ReactionAlgorithm(BoundObject):
     ) -> None:
         """Adds a reaction, whose constant `gamma` is in number densities, and its reverse.
 
-        The two lists are paired by position: a reactant turns into its product in place, and any
-        surplus is deleted or created. Either side may be empty.
+        `reactant_types` and `product_types` are paired by position: a reactant turns into its
+        product in place, and any surplus is deleted or created. Either side may be empty.
+        `reactant_coefficients` and `product_coefficients` say how many of each take part.
+        `default_charges` is a dict from type to charge. With `check_for_electroneutrality` a
+        change of the net charge is refused.
         """
         charges = _rows(default_charges, "default_charges")
         known = {*(default_charges or ()), *self.default_charges}
         for side in (reactant_types, product_types):
-            for lacking in set(() if side is None else side) - known:
+            for lacking in set(side if isinstance(side, Collection) else ()) - known:
                 raise MissingChargeError(f"default_charges lacks the type {lacking}")
         sides = reactant_types, reactant_coefficients, product_types, product_coefficients
         self._add_reaction(gamma, *sides, charges, check_for_electroneutrality)
@@ -129,10 +134,12 @@ class ReactionAlgorithm(BoundObject):
         """That of `set_volume`, else that of the box now."""
         return float(self._get_volume(self._system))
 
+    @with_argument_errors
     def set_wall_constraints_in_z_direction(self, slab_start_z: float, slab_end_z: float) -> None:
         """Puts particles only into this slab. The volume stays as it is."""
         self._set_wall_constraints_in_z_direction(self._system, slab_start_z, slab_end_z)
 
+    @with_argument_errors
     def set_cylindrical_constraint_in_z_direction(
         self, center_x: float, center_y: float, radius: float
     ) -> None:
@@ -190,21 +197,57 @@ class ReactionEnsemble(_Ensemble, table="ReactionEnsemble", private=_PRIVATE):
 class ConstantpHEnsemble(_Ensemble, table="ConstantpHEnsemble", private=_PRIVATE):
     __slots__ = ()
 
-    def add_reaction(self, *arguments: Any, **keywords: Any) -> None:
-        """Adds the reaction [HA] -> [A, B], whose `gamma` is K_a on the scale of the pH."""
-        ones = {"reactant_coefficients": [1], "product_coefficients": [1, 1]}
-        has_coefficients = len(arguments) > 2 or ones.keys() & keywords.keys()
-        super().add_reaction(*arguments, **(keywords if len(arguments) > 2 else ones | keywords))
-        if has_coefficients:
-            warnings.warn("constant pH needs no coefficients", FutureWarning, stacklevel=2)
+    @with_argument_errors
+    def add_reaction(
+        self,
+        gamma: float | None = None,
+        reactant_types: Sequence[int] | None = None,
+        reactant_coefficients: Sequence[int] | None = None,
+        product_types: Sequence[int] | None = None,
+        product_coefficients: Sequence[int] | None = None,
+        default_charges: Mapping[int, float] | None = None,
+        check_for_electroneutrality: bool = True,
+    ) -> None:
+        """Adds the reaction [HA] -> [A, B], whose `gamma` is K_a on the scale of the pH.
+
+        `reactant_types` is [HA], and `product_types` [A, B]. `reactant_coefficients` and
+        `product_coefficients` are all 1, and best left out. `default_charges` is a dict from type
+        to charge. With `check_for_electroneutrality` a change of the net charge is refused.
+        """
+        super().add_reaction(
+            gamma,
+            reactant_types,
+            [1] if reactant_coefficients is None else reactant_coefficients,
+            product_types,
+            [1, 1] if product_coefficients is None else product_coefficients,
+            default_charges,
+            check_for_electroneutrality,
+        )
+        if reactant_coefficients is not None or product_coefficients is not None:
+            warnings.warn("constant pH needs no coefficients", FutureWarning, stacklevel=3)
 
 
 class WidomInsertion(ReactionAlgorithm, table="WidomInsertion", private=_PRIVATE):
     __slots__ = ()
 
-    def add_reaction(self, *arguments: Any, **keywords: Any) -> None:
-        """Adds what is to be inserted. It takes the arguments of any reaction but `gamma`."""
-        super().add_reaction(1.0, *arguments, **keywords)
+    @with_argument_errors
+    def add_reaction(  # type: ignore[override]
+        self,
+        reactant_types: Sequence[int] | None = None,
+        reactant_coefficients: Sequence[int] | None = None,
+        product_types: Sequence[int] | None = None,
+        product_coefficients: Sequence[int] | None = None,
+        default_charges: Mapping[int, float] | None = None,
+        check_for_electroneutrality: bool = True,
+    ) -> None:
+        """Adds a trial that turns `reactant_types`, often none, into `product_types`.
+
+        `reactant_coefficients` and `product_coefficients` say how many of each take part.
+        `default_charges` is a dict from type to charge. With `check_for_electroneutrality` a
+        change of the net charge is refused.
+        """
+        sides = reactant_types, reactant_coefficients, product_types, product_coefficients
+        super().add_reaction(1.0, *sides, default_charges, check_for_electroneutrality)
 
     def calculate_particle_insertion_potential_energy(self, reaction_id: int) -> float:
         """The change of the energy in one forward trial, which leaves no trace."""

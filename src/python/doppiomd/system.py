@@ -13,6 +13,7 @@ from doppiomd import _extras, _live_systems, _quaternions, _summaries
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
+from doppiomd._refusals import with_argument_errors
 from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
@@ -187,8 +188,11 @@ class System(ScriptObject, table="System"):
 
     def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         """The velocity of `p2` relative to `p1`; under shear, of its nearest image."""
+        if not (isinstance(p1, ParticleHandle) and isinstance(p2, ParticleHandle)):
+            raise ArgumentError("velocity_difference() takes two particles")
         return np.asarray(self._velocity_difference(p1.pos_folded, p1.v, p2.pos_folded, p2.v))
 
+    @with_argument_errors
     def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
         """Turns folded positions and orientations by `alpha` about the centre of mass.
 

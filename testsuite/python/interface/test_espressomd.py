@@ -164,3 +164,23 @@ def test_two_wrappers_of_a_pair_potential_are_equal(system):
     assert pairs[0, 1].wca == pairs[1, 0].wca == copy.copy(pairs[0, 1]).wca
     other = doppiomd.System(box_l=[1, 1, 1]).non_bonded_inter
     assert pairs[0, 1].wca not in (pairs[0, 0].wca, pairs[0, 1].hat, other[0, 1].wca)
+
+
+def test_a_missing_or_unknown_argument_has_every_type_that_scripts_catch(system):
+    widom = reaction_methods.WidomInsertion(kT=1, seed=1)
+    for call, name in [
+        (lambda: system.rotate_system(phi=0, theta=0), "alpha"),
+        (lambda: system.cell_system.tune_skin(min_skin=0.1), "max_skin"),
+        (lambda: system.cell_system.set_regular_decomposition(lists=True), "lists"),
+        (lambda: system.velocity_difference([0, 0, 0], [1, 1, 1]), "two particles"),
+        (lambda: doppiomd.io.writer.h5md.H5md(), "file_path"),
+        (lambda: doppiomd.constraints.ForceField(scale=1), "scale"),
+        (lambda: doppiomd.cluster_analysis.ClusterStructure(criterion=None), "criterion"),
+        (lambda: widom.add_reaction(gamma=1), "gamma"),
+        (lambda: widom.add_reaction(0, [1], [], [], {0: 0}), "reactant_types"),
+        (lambda: widom.set_wall_constraints_in_z_direction(1), "slab_end_z"),
+    ]:
+        with pytest.raises(doppiomd.ArgumentError, match=name):
+            call()
+    with pytest.raises(ValueError, match="checkpoint id"):
+        doppiomd.checkpointing.Checkpoint()

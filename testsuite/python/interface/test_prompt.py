@@ -87,3 +87,12 @@ def test_constructors_and_methods_name_their_arguments():
     assert "n_r_bins" in inspect.signature(observables.RDF).parameters
     assert "system" in inspect.signature(observables.RDF).parameters
     assert "max_displacement :" in doppiomd.integrate.IntegratorHandle.set_steepest_descent.__doc__
+
+
+def test_each_reaction_method_describes_its_own_add_reaction():
+    methods = doppiomd.reaction_methods
+    for kind in methods.ReactionEnsemble, methods.ConstantpHEnsemble, methods.WidomInsertion:
+        _, *names = inspect.signature(kind.add_reaction).parameters
+        assert all(f"`{name}`" in kind.add_reaction.__doc__ for name in names)
+        assert ("gamma" in names) == (kind is not methods.WidomInsertion)
+        assert "dict from type" in " ".join(kind.add_reaction.__doc__.split())

@@ -8,6 +8,7 @@ from typing import Self
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
+from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call
 from doppiomd._types import AnyPath
 from doppiomd.system import System
@@ -52,6 +53,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
     __slots__ = ()
     UNUSED = -10  # in the rows beyond those of a frame
 
+    @with_argument_errors
     def __init__(
         self,
         file_path: AnyPath,
