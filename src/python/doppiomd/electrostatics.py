@@ -22,6 +22,16 @@ class ElectrostaticInteraction(ScriptObject):
         """The name by which libraries for ESPResSo tell the solvers apart."""
         return f"Coulomb::{self._name}"
 
+    def set_params(self, **parameters: object) -> None:
+        """Sets `check_neutrality` and `charge_neutrality_tolerance`; the others are read-only."""
+        before: Any = self._state
+        try:
+            for name, value in parameters.items():
+                setattr(self, name, value)
+        except Exception:
+            self._state = before
+            raise
+
 
 class DH(ElectrostaticInteraction, table="DH"):
     __slots__ = ()

@@ -3,7 +3,7 @@
 import weakref
 from typing import TYPE_CHECKING
 
-from doppiomd._refusals import stand_ins
+from doppiomd._refusals import stand_ins, with_argument_errors
 
 if TYPE_CHECKING:
     from doppiomd.system import System
@@ -14,10 +14,11 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
 
 
 class VirtualSitesOff:
-    """Leaves virtual sites where they are."""
+    """Leaves virtual sites where they are. `override_cutoff_check` is only stored."""
 
     __slots__ = ("_have_quaternion", "_systems", "override_cutoff_check")
 
+    @with_argument_errors
     def __init__(self, have_quaternion: bool = False, override_cutoff_check: bool = False) -> None:
         self._systems: list[weakref.ref[System]] = []
         self.have_quaternion = have_quaternion
@@ -36,6 +37,15 @@ class VirtualSitesOff:
             if system is not None and system.virtual_sites is self:
                 system._site_rule = self._rule()
 
+    def get_params(self) -> dict[str, bool]:
+        """All parameters, by name."""
+        return {name: getattr(self, name) for name in ("have_quaternion", "override_cutoff_check")}
+
+    def set_params(self, **parameters: bool) -> None:
+        """Sets any of the constructor's parameters."""
+        for name, value in type(self)(**self.get_params() | parameters).get_params().items():
+            setattr(self, name, value)
+
     def _rule(self) -> str:
         return "nothing"
 
@@ -52,7 +62,7 @@ class VirtualSitesOff:
 
 
 class VirtualSitesRelative(VirtualSitesOff):
-    """Moves each virtual site with the particle that it is related to."""
+    """Moves each virtual site with its reference. `override_cutoff_check` is only stored."""
 
     __slots__ = ()
 

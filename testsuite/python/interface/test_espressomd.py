@@ -184,3 +184,24 @@ def test_a_missing_or_unknown_argument_has_every_type_that_scripts_catch(system)
             call()
     with pytest.raises(ValueError, match="checkpoint id"):
         doppiomd.checkpointing.Checkpoint()
+
+
+def test_solvers_and_schemes_of_sites_set_several_parameters(system):
+    solver = doppiomd.electrostatics.DH(prefactor=1, kappa=1, r_cut=2)
+    system.electrostatics.solver = solver
+    system.part.add(pos=[1, 1, 1], q=1)
+    with pytest.raises(RuntimeError, match="kappa is read-only"):
+        solver.set_params(check_neutrality=False, kappa=2)
+    with pytest.raises(doppiomd.SimulationError, match="neutral"):
+        system.integrator.run(0)
+    solver.set_params(check_neutrality=False)
+    system.integrator.run(0)
+
+    system.virtual_sites = doppiomd.virtual_sites.VirtualSitesRelative()
+    with pytest.raises(doppiomd.ArgumentError, match="quaternion"):
+        system.virtual_sites.set_params(override_cutoff_check=True, quaternion=True)
+    system.virtual_sites.set_params(have_quaternion=True)
+    assert system.virtual_sites.get_params() == {
+        "have_quaternion": True,
+        "override_cutoff_check": False,
+    }
