@@ -1,5 +1,6 @@
 """What scripts and test suites that were written for ESPResSo rely on."""
 
+import copy
 import importlib
 import inspect
 import os
@@ -19,7 +20,6 @@ SUITE = """
 import unittest
 import espressomd, espressomd.lb, espressomd.plugins.ase
 from espressomd.magnetostatics import DipolarP3M
-import copy
 
 class Fluid(espressomd.lb.LBFluidWalberla):
     pass
@@ -173,7 +173,7 @@ def test_a_missing_or_unknown_argument_has_every_type_that_scripts_catch(system)
         (lambda: system.cell_system.tune_skin(min_skin=0.1), "max_skin"),
         (lambda: system.cell_system.set_regular_decomposition(lists=True), "lists"),
         (lambda: system.velocity_difference([0, 0, 0], [1, 1, 1]), "two particles"),
-        (lambda: doppiomd.io.writer.h5md.H5md(), "file_path"),
+        (doppiomd.io.writer.h5md.H5md, "file_path"),
         (lambda: doppiomd.constraints.ForceField(scale=1), "scale"),
         (lambda: doppiomd.cluster_analysis.ClusterStructure(criterion=None), "criterion"),
         (lambda: widom.add_reaction(gamma=1), "gamma"),

@@ -302,6 +302,7 @@ def test_a_vtk_file_has_the_chosen_types(system, tmp_path):
 
 
 def test_a_table_with_one_entry_is_constant(system):
+    system.part.clear()
     a, b, c, d = system.part.add(pos=[[1, 1, 1], [2, 1, 1], [2, 3, 1], [2, 3, 3]])
     system.non_bonded_inter[0, 0].tabulated.set_params(min=0, max=1.5, energy=[3], force=(4,))
     system.integrator.run(0)
