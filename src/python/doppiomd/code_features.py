@@ -12,7 +12,12 @@ class FeaturesError(Exception):
     """A script needs features that are not there."""
 
     def __init__(self, missing: Iterable[str]) -> None:
-        super().__init__(f"Missing features {', '.join(missing)}")
+        self._missing = list(missing)
+        super().__init__(f"Missing features {', '.join(self._missing)}")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker of multiprocessing sends it back by pickle."""
+        return type(self), (self._missing,)
 
 
 def _flatten(arguments: Iterable[str | Iterable[str]]) -> set[str]:

@@ -4,6 +4,7 @@ import copy
 import importlib
 import inspect
 import os
+import pickle
 import pty
 import subprocess
 import sys
@@ -205,3 +206,9 @@ def test_solvers_and_schemes_of_sites_set_several_parameters(system):
         "have_quaternion": True,
         "override_cutoff_check": False,
     }
+
+
+def test_the_error_of_missing_features_keeps_its_text_in_a_pickle():
+    with pytest.raises(doppiomd.FeaturesError) as refusal:
+        doppiomd.assert_features("WCA", "DIPOLES")
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == "Missing features DIPOLES"
