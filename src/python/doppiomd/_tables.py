@@ -50,10 +50,11 @@ class MethodTable(NamedTuple):
         return inspect.Signature(parameters)
 
     def signature_through(self, wrapper: Callable[..., Any]) -> inspect.Signature:
-        """Of a method that passes its arguments on to this one, but for its own keywords."""
-        own = inspect.signature(wrapper).parameters.values()
-        keywords = (each for each in own if each.kind is inspect.Parameter.KEYWORD_ONLY)
-        return inspect.Signature([*self.signature().parameters.values(), *keywords])
+        """Of a function that passes its arguments on to this method, but for its own keywords."""
+        own = inspect.signature(wrapper).parameters
+        keywords = (each for each in own.values() if each.kind is inspect.Parameter.KEYWORD_ONLY)
+        passed = list(self.signature().parameters.values())[0 if "self" in own else 1 :]
+        return inspect.Signature([*passed, *keywords])
 
     def describe(self, wrapper: Callable[..., Any]) -> None:
         """Has `help` and completion show the arguments that such a method passes on."""

@@ -20,6 +20,7 @@ class Actors:
 
     @property
     def active_actors(self) -> list[ElectrostaticInteraction]:
+        """The active solver in a list, which is empty without one."""
         solver = self._electrostatics.solver
         return [] if solver is None else [solver]
 
@@ -40,6 +41,7 @@ class Actors:
         self.clear()
 
     def clear(self) -> None:
+        """Switches off whichever solver is active."""
         self._electrostatics.clear()
 
     def __repr__(self) -> str:

@@ -97,8 +97,8 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
     ) -> float:
         """Bisects on the wall time of `int_steps` real steps, and sets and returns the skin.
 
-        The engines use at most half a periodic edge, so `adjust_max_skin` lowers the upper bound to
-        that.
+        It searches from `min_skin` to `max_skin`, down to an interval as narrow as `tol`. The
+        engines use at most half a periodic edge, and `adjust_max_skin` lowers the bound to that.
         """
         if not (0 <= min_skin <= max_skin < np.inf and tol > 0 and int_steps > 0):
             raise ValueError(

@@ -137,6 +137,7 @@ class Checkpoint:
         self._names += names
 
     def unregister(self, *names: str) -> None:
+        """Leaves these variables out of later checkpoints."""
         for name in names:
             if name not in self._names:
                 raise KeyError(f"{name!r} is not registered")
@@ -145,6 +146,7 @@ class Checkpoint:
         self._names = kept
 
     def get_registered_objects(self) -> list[str]:
+        """The names of the variables that `save` keeps."""
         return list(self._names)
 
     def has_checkpoints(self) -> bool:
@@ -152,6 +154,7 @@ class Checkpoint:
         return self.counter > 0
 
     def get_last_checkpoint_index(self) -> int:
+        """That of the last checkpoint which was there when this object was made."""
         if not self.has_checkpoints():
             raise FileNotFoundError(f"there is no checkpoint in '{self._folder}'")
         return self.counter - 1

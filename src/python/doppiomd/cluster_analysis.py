@@ -33,9 +33,11 @@ class Cluster:
         return list(self._ids.tolist())
 
     def particles(self) -> ParticleSlice:
+        """The members, as a slice."""
         return self._system.part.by_ids(self._ids)
 
     def size(self) -> int:
+        """The number of members."""
         return len(self._ids)
 
     def _from(self, origin: Floats, places: Floats) -> Floats:
@@ -123,15 +125,18 @@ class ClusterStructure:
 
     @property
     def clusters(self) -> Clusters:
+        """Those that were last found, by id."""
         return Clusters(self)
 
     def __repr__(self) -> str:
         return as_call(self, self.get_params(), counted(len(self.clusters), "cluster"))
 
     def get_params(self) -> dict[str, Any]:
+        """All parameters, by name."""
         return {"pair_criterion": self.pair_criterion}
 
     def set_params(self, pair_criterion: PairCriterion) -> None:
+        """Sets the `pair_criterion`, which decides whether two particles are linked."""
         self.pair_criterion = pair_criterion
 
     def clear(self) -> None:

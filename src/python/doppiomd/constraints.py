@@ -45,7 +45,11 @@ class Constraints(
     __slots__ = ()
 
     def add(self, constraint: Constraint | None = None, /, **keywords: object) -> Constraint:
-        """Adds a constraint, or a ShapeBasedConstraint made of the keywords, and returns it."""
+        """Adds a constraint, or a ShapeBasedConstraint made of the keywords, and returns it.
+
+        The keywords are `shape`, `particle_type`, `penetrable`, `only_positive` and
+        `particle_velocity`.
+        """
         if constraint is None:
             constraint = ShapeBasedConstraint(**keywords)
         elif keywords:

@@ -73,6 +73,7 @@ def device_count() -> int:
 
 
 def device_name(id: int) -> str:
+    """The model of the device with this id."""
     return str(_handle.device_name(id))
 
 

@@ -37,9 +37,7 @@ def linear_polymer_positions(
     return np.asarray(builder.linear_polymer_positions(*arguments, **keywords))
 
 
-linear_polymer_positions.__doc__ = PolymerBuilder._table.method(
-    "linear_polymer_positions"
-).docstring()
+PolymerBuilder._table.method("linear_polymer_positions").describe(linear_polymer_positions)
 
 
 def setup_diamond_polymer(
@@ -57,7 +55,9 @@ def setup_diamond_polymer(
 ) -> None:
     """Adds one periodic cell of a diamond network: 8 nodes, then 16 chains of `MPC` monomers.
 
-    Every monomer whose number `dist_cM` divides has `type_cM` and the charge `val_cM`.
+    The nodes have `type_nodes` and the charge `val_nodes`. Every monomer whose number `dist_cM`
+    divides has `type_cM` and the charge `val_cM`; the others have `type_nM` and none. `bond` joins
+    them, unless `no_bonds` is set. Ids count from `start_id`, by default after the highest.
     """
     if not isinstance(system, System):
         raise TypeError("system must be a System")

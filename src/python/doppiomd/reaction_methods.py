@@ -149,7 +149,10 @@ class ReactionAlgorithm(BoundObject):
     def displacement_mc_move_for_particles_of_type(
         self, type_mc: int, particle_number_to_be_changed: int = 1
     ) -> bool:
-        """One trial that gives particles new positions and velocities; whether it was accepted."""
+        """One trial that gives particles new positions and velocities; whether it was accepted.
+
+        It takes `particle_number_to_be_changed` of those that have the type `type_mc`.
+        """
         move = self._displacement_mc_move_for_particles_of_type
         return bool(move(self._system, type_mc, particle_number_to_be_changed))
 
@@ -171,11 +174,14 @@ class _Ensemble(ReactionAlgorithm):
         self._exclusion_radius_per_type: Any = _rows(radii, "exclusion_radius_per_type")
 
     def calculate_acceptance_probability(self, reaction_id: int, E_pot_diff: float) -> float:
-        """During a trial of that direction. A subclass may have its own."""
+        """During a trial that changes the energy by `E_pot_diff`. A subclass may have its own.
+
+        `reaction_id` counts directions: 2k is reaction k forward, and 2k + 1 in reverse.
+        """
         return float(self._probability(self._system, reaction_id, E_pot_diff))
 
     def reaction(self, steps: int | None = None, *, reaction_steps: int = 1) -> None:
-        """Makes so many trials, each of a random direction of a reaction."""
+        """Makes `steps` trials, each of a random direction. `reaction_steps` is its older name."""
         steps = reaction_steps if steps is None else steps
         rule = self.calculate_acceptance_probability
         if getattr(rule, "__func__", None) is _Ensemble.calculate_acceptance_probability:

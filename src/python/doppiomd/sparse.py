@@ -31,6 +31,7 @@ class Operator(ScriptObject, table="Operator", private=["multiply", "multiply_on
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns, which are equal."""
         size = self.size
         return size, size
 

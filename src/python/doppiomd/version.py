@@ -13,20 +13,24 @@ __all__ = ["friendly", "git_branch", "git_commit", "git_state", "major", "minor"
 
 
 def version() -> tuple[int, ...]:
+    """The numbers of the version, the major one first."""
     if sys.modules.get("espressomd") is sys.modules["doppiomd"]:
         return (4, 3)
     return tuple(map(int, build.version.split(".")))
 
 
 def major() -> int:
+    """The first number of `version()`."""
     return version()[0]
 
 
 def minor() -> int:
+    """The second number of `version()`."""
     return version()[1]
 
 
 def friendly() -> str:
+    """The numbers of `version()`, joined by dots."""
     return ".".join(map(str, version()))
 
 

@@ -96,3 +96,20 @@ def test_each_reaction_method_describes_its_own_add_reaction():
         assert all(f"`{name}`" in kind.add_reaction.__doc__ for name in names)
         assert ("gamma" in names) == (kind is not methods.WidomInsertion)
         assert "dict from type" in " ".join(kind.add_reaction.__doc__.split())
+
+
+def test_a_function_names_the_arguments_that_it_passes_on():
+    function = doppiomd.polymer.linear_polymer_positions
+    first, *_, last = inspect.signature(function).parameters
+    assert (first, last) == ("n_polymers", "system")
+    assert "bond_length :" in function.__doc__
+
+
+def test_whatever_is_public_has_help():
+    packaged = [getattr(doppiomd, name) for name in doppiomd.__all__]
+    for module in filter(inspect.ismodule, packaged):
+        for thing in (getattr(module, name) for name in module.__all__):
+            assert inspect.getdoc(thing), thing
+            for name, member in vars(thing).items() if inspect.isclass(thing) else ():
+                is_code = inspect.isfunction(member) or isinstance(member, property)
+                assert name.startswith("_") or not is_code or member.__doc__, (thing, name)

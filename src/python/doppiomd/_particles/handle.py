@@ -113,8 +113,9 @@ class ParticleHandle(ParticleReference):
         couple_to_lb: bool = False,
         couple_to_langevin: bool = False,
     ) -> None:
-        """Makes it a virtual site, tied to another particle at their present offset.
+        """Makes it a virtual site, tied to the particle `rel_to` at their present offset.
 
+        With `couple_to_langevin` the thermostat acts on the site too. `couple_to_lb` is refused.
         The offset may have any length, so `override_cutoff_check` has no effect.
         """
         reference = make_handle(self._list, id_of(rel_to))

@@ -80,7 +80,10 @@ class Mpiio:
         types: bool = False,
         bonds: bool = False,
     ) -> None:
-        """Writes `<prefix>.head` and a file for each field. It overwrites none."""
+        """Writes `<prefix>.head` and a file for each field. It overwrites none.
+
+        The fields are chosen by `positions`, `velocities`, `types` and `bonds`.
+        """
         files = _Files(prefix, positions=positions, velocities=velocities, types=types, bonds=bonds)
         system = _live_systems.given_or_newest(self._system)
         everyone = system.part.all()
@@ -113,7 +116,10 @@ class Mpiio:
         types: bool = False,
         bonds: bool = False,
     ) -> None:
-        """Replaces all particles with those of the files, if these are in order."""
+        """Replaces all particles with those of the files, if these are in order.
+
+        It takes the arguments of `write`. What is not read has its default.
+        """
         files = _Files(prefix, positions=positions, velocities=velocities, types=types, bonds=bonds)
         system = _live_systems.given_or_newest(self._system)
         stored = files.read("head", 1)[0]

@@ -45,6 +45,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
     """Appends frames of `system`, by default the newest, to a file that a kill leaves whole.
 
     `fields` are among `valid_fields()`. `types` and `ids` choose particles anew for each frame.
+    `unit_system` names the units, and `float32` halves the size of the numbers.
     `compression` is True, or a level of deflate. A writer that has been restored from a checkpoint
     drops the later frames at its next `write`, and looks for a relative path from the working
     directory in which it was loaded.
