@@ -184,7 +184,9 @@ void add_cutoff_methods(Registry& registry) {
              });
 }
 
-Vec3i mesh_from(Value const& value) {
+Vec3i mesh_from(Value const& given) {
+  auto const* const array = given.as_if<Array>();
+  Value const value = array != nullptr ? unwrap_scalar(*array) : given;
   bool const is_one = value.as_if<List>() == nullptr && value.as_if<Array>() == nullptr;
   auto const mesh = admitted<Vec3i>(is_one ? List{value, value, value} : value, "mesh",
                                     {-1, limits::mesh_points});

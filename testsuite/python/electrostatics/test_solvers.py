@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 import doppiomd
@@ -192,3 +193,8 @@ def test_p3m_on_the_gpu_moves_the_mesh_and_outlives_a_release_of_cufft(system):
     for _ in range(2):
         assert system.analysis.energy()["coulomb"] == pytest.approx(energy, rel=1e-5)
         system.context.libraries["cufft"].release()
+
+
+def test_an_array_without_axes_is_one_size_for_the_mesh():
+    solver = doppiomd.electrostatics.P3M(prefactor=1, accuracy=1e-3, mesh=np.array(8))
+    assert solver.mesh.tolist() == [8, 8, 8]
