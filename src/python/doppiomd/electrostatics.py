@@ -17,6 +17,7 @@ class ElectrostaticInteraction(ScriptObject):
 
     __slots__ = ()
     _name: ClassVar[str]
+    _state: dict[str, Any]
 
     def name(self) -> str:
         """The name by which libraries for ESPResSo tell the solvers apart."""
@@ -24,7 +25,7 @@ class ElectrostaticInteraction(ScriptObject):
 
     def set_params(self, **parameters: object) -> None:
         """Sets `check_neutrality` and `charge_neutrality_tolerance`; the others are read-only."""
-        before: Any = self._state
+        before = self._state
         try:
             for name, value in parameters.items():
                 setattr(self, name, value)
