@@ -1,5 +1,7 @@
 """The particle list, handles and slices."""
 
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -209,3 +211,8 @@ def test_writevtk_takes_any_collection_of_types(system, chain, tmp_path, types):
     chain.type = [0, 1, 1, 2, 0]
     system.part.writevtk(tmp_path / "some.vtk", types=types)
     assert "POINTS 2 " in (tmp_path / "some.vtk").read_text()
+
+
+def test_a_copy_of_a_slice_names_the_same_particles(chain):
+    copy.copy(chain).q = 2
+    assert chain.q.tolist() == [2] * 5

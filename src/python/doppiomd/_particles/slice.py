@@ -118,6 +118,9 @@ class ParticleSlice:
             reject_attribute(self, name)
         self.update({name: value})
 
+    def __copy__(self) -> "ParticleSlice":
+        return self
+
     def __repr__(self) -> str:
         return _summaries.particles(self)
 
