@@ -5,7 +5,7 @@ from doppiomd import acceleration, accumulators, actors, analyze, boundaries, ca
 from doppiomd._build import build as _build_info
 from doppiomd._errors import ArgumentError, FileError, SimulationError
 from doppiomd._espressomd import install_espressomd_alias
-from doppiomd._objects import stand_ins as _stand_ins
+from doppiomd._refusals import stand_ins as _stand_ins
 from doppiomd.code_features import FeaturesError, assert_features, has_features, missing_features
 from doppiomd.code_info import all_features, features
 from doppiomd.cuda_init import gpu_available

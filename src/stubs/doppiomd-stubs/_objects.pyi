@@ -7,24 +7,12 @@ import numpy.typing as npt
 import doppiomd
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
-from doppiomd import _bridge, _not_yet, _reprs
-from doppiomd._errors import ReadOnlyError
+from doppiomd import _bridge, _reprs
+from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock
-
-def reject_attribute(owner: object, name: str) -> NoReturn:
-    ...
-
-def reject_module_attribute(module: str, name: str, known: Collection[str]) -> NoReturn:
-    ...
-
-def stand_ins(module: str, known: Collection[str]) -> Callable[[str], Any]:
-    ...
-
-def reject_write(name: str) -> NoReturn:
-    ...
 
 def _function(table: MethodTable, call: Callable[..., Any]) -> Callable[..., Any]:
     ...

@@ -8,7 +8,7 @@ import doppiomd
 from typing import TYPE_CHECKING, Any
 import numpy as np
 from doppiomd._objects import MemberList, ScriptObject
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.observables import Observable
 from matplotlib.axes import Axes
 

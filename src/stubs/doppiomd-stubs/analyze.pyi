@@ -6,59 +6,24 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 import functools
-import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 import numpy as np
 import numpy.typing as npt
-from doppiomd import _modes
+from doppiomd import _modes, _terms
 from doppiomd._objects import SystemMember
-from doppiomd._particles.calls import ParticleReference, id_of
-from doppiomd._quaternions import Floats
-_Key = str | tuple[str | int, ...]
-
-def _pair_keys(type_count: int) -> Iterator[_Key]:
-    ...
-
-@functools.cache
-def _listed_pair_keys(type_count: int) -> tuple[_Key, ...]:
-    ...
-
-class _SparseTerms(Mapping[_Key, Any]):
-
-    def __init__(self, terms: dict[_Key, Any], type_count: int, zero: Callable[[], Any]) -> None:
-        ...
-
-    def _is_pair_key(self, key: object) -> bool:
-        ...
-
-    def _other_keys(self) -> list[_Key]:
-        ...
-
-    def __getitem__(self, key: _Key) -> Any:
-        ...
-
-    def __iter__(self) -> Iterator[_Key]:
-        ...
-
-    def __len__(self) -> int:
-        ...
-
-    def __repr__(self) -> str:
-        ...
-
-def _terms(measured: list[Any], zero: Callable[[], Any]) -> Mapping[_Key, Any]:
-    ...
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._types import Floats
 
 class Analysis(SystemMember):
 
-    def energy(self, remove_flow: bool=False) -> Mapping[_Key, Any]:
+    def energy(self, remove_flow: bool=False) -> Mapping[_terms.Key, Any]:
         ...
 
-    def pressure(self, remove_flow: bool=False) -> Mapping[_Key, Any]:
+    def pressure(self, remove_flow: bool=False) -> Mapping[_terms.Key, Any]:
         ...
 
-    def pressure_tensor(self, remove_flow: bool=False) -> Mapping[_Key, Any]:
+    def pressure_tensor(self, remove_flow: bool=False) -> Mapping[_terms.Key, Any]:
         ...
 
     def gyration_tensor(self, p_type: int | list[int] | None=None) -> dict[str, Any]:

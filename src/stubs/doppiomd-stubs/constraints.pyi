@@ -11,9 +11,10 @@ import numpy as np
 import numpy.typing as npt
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
-from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write, stand_ins
-from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._objects import MemberList, ScriptObject, WritableObject
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_write, stand_ins, with_argument_errors
+from doppiomd._types import Floats, Integers
 
 class Constraint(ScriptObject):
     ...
@@ -214,7 +215,7 @@ class _GridField(Constraint):
     _codim: ClassVar[int]
 
     @classmethod
-    def required_dims(cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike) -> tuple[npt.NDArray[np.int64], Floats]:
+    def required_dims(cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike) -> tuple[Integers, Floats]:
         ...
 
     @classmethod
@@ -227,6 +228,7 @@ class _GridField(Constraint):
 
 class _ScaledField(_GridField):
 
+    @with_argument_errors
     def __init__(self, field: object=None, grid_spacing: object=None, default_scale: object=None, particle_scales: Mapping[int, float] | None=None) -> None:
         ...
 

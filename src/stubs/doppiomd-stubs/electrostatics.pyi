@@ -8,12 +8,17 @@ import doppiomd
 from typing import TYPE_CHECKING, Any, ClassVar
 from doppiomd import _not_yet
 from doppiomd._messages import say
-from doppiomd._objects import ScriptObject, SystemMember, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._refusals import stand_ins
 
 class ElectrostaticInteraction(ScriptObject):
     _name: ClassVar[str]
+    _state: dict[str, Any]
 
     def name(self) -> str:
+        ...
+
+    def set_params(self, **parameters: object) -> None:
         ...
 
 class DH(ElectrostaticInteraction):

@@ -11,12 +11,12 @@ from types import MappingProxyType
 from typing import Any, Self
 from doppiomd._errors import GpuError
 from doppiomd._objects import ScriptObject
-_Path = str | os.PathLike[str]
+from doppiomd._types import AnyPath
 
 def _numbers(version: Sequence[int] | None) -> tuple[int, ...] | None:
     ...
 
-def _text(path: _Path | None) -> str | None:
+def _text(path: AnyPath | None) -> str | None:
     ...
 
 def _stream_address(stream: Any) -> Any:
@@ -62,7 +62,7 @@ name : str
 
 class Context(ScriptObject):
 
-    def __init__(self, device: int | None=None, stream: object=None, cublas: int | None=None, cusolver: int | None=None, jit_cache_dir: _Path | None=None, jit_threads: int | None=None) -> None:
+    def __init__(self, device: int | None=None, stream: object=None, cublas: int | None=None, cusolver: int | None=None, jit_cache_dir: AnyPath | None=None, jit_threads: int | None=None) -> None:
         ...
 
     @property
@@ -86,7 +86,7 @@ class Context(ScriptObject):
         ...
 
     @jit_cache_dir.setter
-    def jit_cache_dir(self, path: _Path | None) -> None:
+    def jit_cache_dir(self, path: AnyPath | None) -> None:
         ...
 
     def _shown_params(self) -> dict[str, Any]:

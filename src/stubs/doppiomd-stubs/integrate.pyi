@@ -7,7 +7,8 @@ import numpy.typing as npt
 import doppiomd
 from typing import TYPE_CHECKING, Any
 from doppiomd import _progress
-from doppiomd._objects import ScriptObject, SystemMember, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._refusals import stand_ins
 
 class Integrator(ScriptObject):
     ...

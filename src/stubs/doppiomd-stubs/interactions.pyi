@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
-from collections.abc import Iterator
-from typing import Any
+import weakref
+from collections.abc import Collection, Iterator, MutableMapping
+from typing import Any, TypeGuard
+import numpy as np
 from doppiomd import _summaries
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
-from doppiomd._objects import ScriptObject, SystemMember, make_family, reject_attribute, reject_write, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember, make_family
+from doppiomd._refusals import reject_attribute, reject_write, stand_ins
 
 class NonBondedInteraction(ScriptObject):
     ...
@@ -83,6 +86,154 @@ class ExpressionAngle(FixedFormula, BondedInteraction):
 class ExpressionDihedral(FixedFormula, BondedInteraction):
     ...
 
+def _with_two_entries(arguments: tuple[object, ...], keywords: dict[str, object]) -> tuple[list[object], dict[str, object]]:
+    ...
+
+class TabulatedNonBonded(NonBondedInteraction):
+
+    def __init__(self, interactions: Any, type_a: SupportsIndex, type_b: SupportsIndex) -> None:
+        """The pair potential U = what a table gives, interpolated linearly.
+
+Parameters
+----------
+interactions : object
+    The non_bonded_inter of a System.
+type_a : int, >= 0 and <= 999999
+    One particle type.
+type_b : int, >= 0 and <= 999999
+    The other."""
+
+    @property
+    def min(self) -> float:
+        """The first entry's distance, below which it holds."""
+
+    @property
+    def max(self) -> float:
+        """The last entry's distance."""
+
+    @property
+    def energy(self) -> Any:
+        """Equally spaced samples, both ends included."""
+
+    @property
+    def force(self) -> Any:
+        """-dU/dr at the same distances."""
+
+    @property
+    def cutoff(self) -> float:
+        """The same as max."""
+
+    def set_params(self, min: SupportsFloat | None=..., max: SupportsFloat | None=..., energy: npt.ArrayLike | None=..., force: npt.ArrayLike | None=...) -> Any:
+        """Sets the potential. A later call that leaves out a required parameter changes only those that it names.
+
+Parameters
+----------
+min : float
+    The first entry's distance, below which it holds. Required at first.
+max : float
+    The last entry's distance. Required at first.
+energy : list of floats
+    Equally spaced samples, both ends included. Required at first.
+force : list of floats
+    -dU/dr at the same distances. Required at first."""
+
+    def deactivate(self) -> Any:
+        """Unsets the potential."""
+
+class _TabulatedBond(BondedInteraction):
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        ...
+
+class TabulatedDistance(_TabulatedBond):
+
+    def __init__(self, min: SupportsFloat, max: SupportsFloat, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
+        """A bond with the energy U = what a table gives. It breaks at max.
+
+Parameters
+----------
+min : float
+    The first entry's distance, below which it holds.
+max : float
+    The last entry's distance.
+energy : list of floats
+    Equally spaced samples, both ends included.
+force : list of floats
+    -dU/dr at the same distances."""
+
+    @property
+    def min(self) -> float:
+        """The first entry's distance, below which it holds."""
+
+    @property
+    def max(self) -> float:
+        """The last entry's distance."""
+
+    @property
+    def energy(self) -> Any:
+        """Equally spaced samples, both ends included."""
+
+    @property
+    def force(self) -> Any:
+        """-dU/dr at the same distances."""
+
+class TabulatedAngle(_TabulatedBond):
+
+    def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
+        """An angle with the energy U = what a table from 0 to pi gives. The vertex holds it: vertex.add_bond((angle, left, right)). phi is pi for a straight chain.
+
+Parameters
+----------
+energy : list of floats
+    Equally spaced samples, both ends included.
+force : list of floats
+    +dU/dphi at the same angles."""
+
+    @property
+    def energy(self) -> Any:
+        """Equally spaced samples, both ends included."""
+
+    @property
+    def force(self) -> Any:
+        """+dU/dphi at the same angles."""
+
+    @property
+    def min(self) -> float:
+        """The first entry's angle."""
+
+    @property
+    def max(self) -> float:
+        """The last entry's angle."""
+
+class TabulatedDihedral(_TabulatedBond):
+
+    def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
+        """A dihedral with the energy U = what a table from 0 to 2 pi gives. The second of the four particles holds it: p2.add_bond((dihedral, p1, p3, p4)). phi is 0 for cis.
+
+Parameters
+----------
+energy : list of floats
+    Equally spaced samples, both ends included.
+force : list of floats
+    dU/d(cos phi) at the same angles."""
+
+    @property
+    def energy(self) -> Any:
+        """Equally spaced samples, both ends included."""
+
+    @property
+    def force(self) -> Any:
+        """dU/d(cos phi) at the same angles."""
+
+    @property
+    def min(self) -> float:
+        """The first entry's angle."""
+
+    @property
+    def max(self) -> float:
+        """The last entry's angle."""
+_potentials: MutableMapping[object, NonBondedInteraction] = ...
+
 class NonBondedInteractionHandle:
     _key: tuple['NonBondedInteractions', int, int]
 
@@ -93,6 +244,9 @@ class NonBondedInteractionHandle:
         ...
 
     def __repr__(self) -> str:
+        ...
+
+    def __reduce__(self) -> tuple[Any, ...]:
         ...
 
     def __dir__(self) -> list[str]:
@@ -905,57 +1059,6 @@ cutoff : float, >= 0
     def deactivate(self) -> Any:
         """Unsets the potential."""
 
-class TabulatedNonBonded(NonBondedInteraction):
-
-    def __init__(self, interactions: Any, type_a: SupportsIndex, type_b: SupportsIndex) -> None:
-        """The pair potential U = what a table gives, interpolated linearly.
-
-Parameters
-----------
-interactions : object
-    The non_bonded_inter of a System.
-type_a : int, >= 0 and <= 999999
-    One particle type.
-type_b : int, >= 0 and <= 999999
-    The other."""
-
-    @property
-    def min(self) -> float:
-        """The first entry's distance, below which it holds."""
-
-    @property
-    def max(self) -> float:
-        """The last entry's distance."""
-
-    @property
-    def energy(self) -> Any:
-        """Equally spaced samples, both ends included."""
-
-    @property
-    def force(self) -> Any:
-        """-dU/dr at the same distances."""
-
-    @property
-    def cutoff(self) -> float:
-        """The same as max."""
-
-    def set_params(self, min: SupportsFloat | None=..., max: SupportsFloat | None=..., energy: npt.ArrayLike | None=..., force: npt.ArrayLike | None=...) -> Any:
-        """Sets the potential. A later call that leaves out a required parameter changes only those that it names.
-
-Parameters
-----------
-min : float
-    The first entry's distance, below which it holds. Required at first.
-max : float
-    The last entry's distance. Required at first.
-energy : list of floats
-    Equally spaced samples, both ends included. Required at first.
-force : list of floats
-    -dU/dr at the same distances. Required at first."""
-
-    def deactivate(self) -> Any:
-        """Unsets the potential."""
-
 class GayBerneInteraction(NonBondedInteraction):
 
     def __init__(self, interactions: Any, type_a: SupportsIndex, type_b: SupportsIndex) -> None:
@@ -1175,38 +1278,6 @@ r_cut : float
     def r_cut(self) -> float:
         """If positive, the length beyond which the bond breaks."""
 
-class TabulatedDistance(BondedInteraction):
-
-    def __init__(self, min: SupportsFloat, max: SupportsFloat, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
-        """A bond with the energy U = what a table gives. It breaks at max.
-
-Parameters
-----------
-min : float
-    The first entry's distance, below which it holds.
-max : float
-    The last entry's distance.
-energy : list of floats
-    Equally spaced samples, both ends included.
-force : list of floats
-    -dU/dr at the same distances."""
-
-    @property
-    def min(self) -> float:
-        """The first entry's distance, below which it holds."""
-
-    @property
-    def max(self) -> float:
-        """The last entry's distance."""
-
-    @property
-    def energy(self) -> Any:
-        """Equally spaced samples, both ends included."""
-
-    @property
-    def force(self) -> Any:
-        """-dU/dr at the same distances."""
-
 class RigidBond(BondedInteraction):
 
     def __init__(self, r: SupportsFloat, ptol: SupportsFloat=..., vtol: SupportsFloat=...) -> None:
@@ -1365,34 +1436,6 @@ phi0 : float
     def phi0(self) -> float:
         """Rest angle, in radians."""
 
-class TabulatedAngle(BondedInteraction):
-
-    def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
-        """An angle with the energy U = what a table from 0 to pi gives. The vertex holds it: vertex.add_bond((angle, left, right)). phi is pi for a straight chain.
-
-Parameters
-----------
-energy : list of floats
-    Equally spaced samples, both ends included.
-force : list of floats
-    +dU/dphi at the same angles."""
-
-    @property
-    def energy(self) -> Any:
-        """Equally spaced samples, both ends included."""
-
-    @property
-    def force(self) -> Any:
-        """+dU/dphi at the same angles."""
-
-    @property
-    def min(self) -> float:
-        """The first entry's angle."""
-
-    @property
-    def max(self) -> float:
-        """The last entry's angle."""
-
 class Dihedral(BondedInteraction):
 
     def __init__(self, bend: SupportsFloat, mult: SupportsIndex, phase: SupportsFloat) -> None:
@@ -1418,32 +1461,4 @@ phase : float
     @property
     def phase(self) -> float:
         """Phase, in radians."""
-
-class TabulatedDihedral(BondedInteraction):
-
-    def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
-        """A dihedral with the energy U = what a table from 0 to 2 pi gives. The second of the four particles holds it: p2.add_bond((dihedral, p1, p3, p4)). phi is 0 for cis.
-
-Parameters
-----------
-energy : list of floats
-    Equally spaced samples, both ends included.
-force : list of floats
-    dU/d(cos phi) at the same angles."""
-
-    @property
-    def energy(self) -> Any:
-        """Equally spaced samples, both ends included."""
-
-    @property
-    def force(self) -> Any:
-        """dU/d(cos phi) at the same angles."""
-
-    @property
-    def min(self) -> float:
-        """The first entry's angle."""
-
-    @property
-    def max(self) -> float:
-        """The last entry's angle."""
 __all__ = ['AngleCosine', 'AngleCossquare', 'AngleHarmonic', 'BMHTFInteraction', 'BondedCoulomb', 'BondedCoulombSRBond', 'BondedInteraction', 'BondedInteractions', 'BuckinghamInteraction', 'DPDInteraction', 'Dihedral', 'ExpressionAngle', 'ExpressionBond', 'ExpressionDihedral', 'ExpressionInteraction', 'FeneBond', 'GaussianInteraction', 'GayBerneInteraction', 'GenericLennardJonesInteraction', 'HarmonicBond', 'HatInteraction', 'HertzianInteraction', 'LennardJonesCos2Interaction', 'LennardJonesCosInteraction', 'LennardJonesInteraction', 'MorseInteraction', 'NonBondedInteraction', 'NonBondedInteractionHandle', 'NonBondedInteractions', 'Placeholder', 'QuarticBond', 'RigidBond', 'SmoothStepInteraction', 'SoftSphereInteraction', 'TabulatedAngle', 'TabulatedDihedral', 'TabulatedDistance', 'TabulatedNonBonded', 'ThermalizedBond', 'Virtual', 'WCAInteraction']

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
-from doppiomd._objects import make_family, reject_write, stand_ins
-from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._objects import make_family
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_write, stand_ins
+from doppiomd._types import Floats
 from doppiomd.math import CylindricalTransformationParameters
 from matplotlib.axes import Axes
 from doppiomd.system import System

@@ -6,7 +6,8 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 from typing import TYPE_CHECKING
-from doppiomd._objects import ScriptObject, reject_attribute, reject_write
+from doppiomd._objects import ScriptObject
+from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._reprs import as_call
 from doppiomd.interactions import BondedInteraction
 from doppiomd.system import System

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from doppiomd import _live_systems
-from doppiomd._objects import WritableObject, make_family, reject_module_attribute
-from doppiomd._particles.calls import ParticleReference, id_of
+from doppiomd._objects import WritableObject, make_family
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._refusals import stand_ins
 from doppiomd.system import System
 
 class PairCriterion(WritableObject):

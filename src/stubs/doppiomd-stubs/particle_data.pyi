@@ -7,17 +7,17 @@ import numpy.typing as npt
 import doppiomd
 import contextlib
 import itertools
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 import numpy as np
 from doppiomd import _lent_arrays
-from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
-from doppiomd._particles.slice import ParticleSlice
+from doppiomd._particles.reference import id_of
+from doppiomd._particles.slice import ParticleSlice, Types, of_types
+from doppiomd._types import AnyPath
 
 def _matches(values: Any, wanted: object) -> Any:
     ...
@@ -71,7 +71,7 @@ class ParticleList(ScriptObject):
     def pairs(self) -> Iterator[tuple[ParticleHandle, ParticleHandle]]:
         ...
 
-    def writevtk(self, fname: str | os.PathLike[str], types: str | Sequence[int]='all') -> None:
+    def writevtk(self, fname: AnyPath, types: Types='all') -> None:
         ...
 
     def __len__(self) -> int:

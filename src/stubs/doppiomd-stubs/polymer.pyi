@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from doppiomd import _live_systems
 from doppiomd._objects import ScriptObject
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 from doppiomd.interactions import BondedInteraction
 from doppiomd.system import System
 

@@ -6,12 +6,13 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
+from doppiomd._refusals import with_argument_errors
 from doppiomd._tables import MethodTable
 from doppiomd.system import System
 
@@ -41,6 +42,7 @@ class ReactionAlgorithm(BoundObject):
     def _constructor(cls) -> MethodTable:
         ...
 
+    @with_argument_errors
     def add_reaction(self, gamma: float | None=None, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
         ...
 
@@ -58,9 +60,11 @@ class ReactionAlgorithm(BoundObject):
     def get_volume(self) -> float:
         ...
 
+    @with_argument_errors
     def set_wall_constraints_in_z_direction(self, slab_start_z: float, slab_end_z: float) -> None:
         ...
 
+    @with_argument_errors
     def set_cylindrical_constraint_in_z_direction(self, center_x: float, center_y: float, radius: float) -> None:
         ...
 
@@ -177,6 +181,10 @@ volume : float, > 0
 
 class ConstantpHEnsemble(_Ensemble):
 
+    @with_argument_errors
+    def add_reaction(self, gamma: float | None=None, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
+        ...
+
     def __init__(self, kT: SupportsFloat, exclusion_range: SupportsFloat, seed: SupportsIndex, exclusion_radius_per_type: Any=..., search_algorithm: str=..., *, constant_pH: SupportsFloat, system: doppiomd.system.System | None=...) -> None:
         """The dissociation of acids at a fixed pH.
 
@@ -274,10 +282,11 @@ volume : float, > 0
     def remove_constraint(self) -> Any:
         """Puts particles anywhere in the box again."""
 
-    def add_reaction(self, gamma: float | None=..., reactant_types: Sequence[int] | None=..., reactant_coefficients: Sequence[int] | None=..., product_types: Sequence[int] | None=..., product_coefficients: Sequence[int] | None=..., default_charges: Mapping[int, float] | None=..., check_for_electroneutrality: bool=...) -> None:
-        ...
-
 class WidomInsertion(ReactionAlgorithm):
+
+    @with_argument_errors
+    def add_reaction(self, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
+        ...
 
     def calculate_particle_insertion_potential_energy(self, reaction_id: int) -> float:
         ...
@@ -353,7 +362,4 @@ volume : float, > 0
 
     def remove_constraint(self) -> Any:
         """Puts particles anywhere in the box again."""
-
-    def add_reaction(self, reactant_types: Sequence[int] | None=..., reactant_coefficients: Sequence[int] | None=..., product_types: Sequence[int] | None=..., product_coefficients: Sequence[int] | None=..., default_charges: Mapping[int, float] | None=..., check_for_electroneutrality: bool=...) -> None:
-        ...
 __all__ = ['ConstantpHEnsemble', 'ReactionAlgorithm', 'ReactionEnsemble', 'SingleReaction', 'WidomInsertion']

@@ -6,8 +6,8 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 from collections.abc import Iterator
-from typing import Any
-from doppiomd._objects import ScriptObject, make_family, reject_module_attribute
+from doppiomd._objects import ScriptObject, make_family
+from doppiomd._refusals import stand_ins
 
 class Shape(ScriptObject):
     ...

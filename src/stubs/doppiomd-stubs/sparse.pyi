@@ -5,17 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
-import importlib
 from typing import Any
 import numpy as np
 import numpy.typing as npt
-from doppiomd import _dlpack
+from doppiomd import _dlpack, _optional
 from doppiomd._objects import ScriptObject
-from doppiomd._quaternions import Floats
+from doppiomd._types import Floats
 _Indices = npt.NDArray[np.signedinteger[Any]]
-
-def _scipy(module: str, user: str) -> Any:
-    ...
 
 class Operator(ScriptObject):
     _results: _dlpack.Results

@@ -14,9 +14,10 @@ import numpy as np
 import numpy.typing as npt
 from doppiomd import _extras, _live_systems, _quaternions, _summaries
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
+from doppiomd._refusals import with_argument_errors
+from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
@@ -85,7 +86,7 @@ class System(ScriptObject):
     def virtual_sites(self, scheme: VirtualSitesOff) -> None:
         ...
 
-    def distance_vec(self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike) -> npt.NDArray[np.float64]:
+    def distance_vec(self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike) -> Floats:
         ...
 
     def _place(self, point: ParticleHandle | npt.ArrayLike) -> npt.ArrayLike:
@@ -94,9 +95,10 @@ class System(ScriptObject):
     def distance(self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike) -> float:
         ...
 
-    def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> npt.NDArray[np.float64]:
+    def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         ...
 
+    @with_argument_errors
     def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
         ...
 

@@ -11,14 +11,16 @@ import numpy as np
 import numpy.typing as npt
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._refusals import reject_attribute
 from doppiomd._tables import MethodTable
+from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
 
-class ParticleHandle(calls.ParticleReference):
+class ParticleHandle(ParticleReference):
     __module__ = 'doppiomd.particle_data'
 
     @property
@@ -63,10 +65,10 @@ class ParticleHandle(calls.ParticleReference):
     def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
         ...
 
-    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> Floats:
         ...
 
-    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> Floats:
         ...
 
     def is_virtual(self) -> bool:

@@ -5,27 +5,29 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 import numpy as np
-import numpy.typing as npt
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_attribute
+from doppiomd._types import Integers
+Types = str | int | Iterable[int]
 
 class ParticleSlice:
     __module__ = 'doppiomd.particle_data'
-    _ids: npt.NDArray[np.int64]
+    _ids: Integers
     _list: Handle
 
-    def __init__(self, particles: Handle, ids: npt.NDArray[np.int64]) -> None:
+    def __init__(self, particles: Handle, ids: Integers) -> None:
         ...
 
     @property
-    def id(self) -> npt.NDArray[np.int64]:
+    def id(self) -> Integers:
         ...
     id_selection = id
 
@@ -49,7 +51,7 @@ class ParticleSlice:
     def remove(self) -> None:
         ...
 
-    def _rows(self, partners: list[int]) -> npt.NDArray[np.int64]:
+    def _rows(self, partners: list[int]) -> Integers:
         ...
 
     def add_bond(self, bond: Sequence[Any]) -> None:
@@ -71,6 +73,9 @@ class ParticleSlice:
         ...
 
     def __iter__(self) -> Iterator[ParticleHandle]:
+        ...
+
+    def __copy__(self) -> 'ParticleSlice':
         ...
 
     def __repr__(self) -> str:
@@ -307,6 +312,9 @@ class ParticleSlice:
     @vs_relative.setter
     def vs_relative(self, value: Any) -> None:
         ...
+
+def of_types(particles: Any, types: Types) -> ParticleSlice:
+    ...
 
 def _property(name: str) -> property:
     ...

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 import numpy.typing as npt
 from doppiomd._errors import FileError
-from doppiomd._files import AnyPath
-from doppiomd._objects import stand_ins
+from doppiomd._refusals import stand_ins
+from doppiomd._types import AnyPath
 from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _xyz, mpiio, writer
 from doppiomd.io._systems import to_system
 from doppiomd.io.frame import Frame, Parsers

@@ -12,8 +12,9 @@ from typing import Self
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
+from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call
+from doppiomd._types import AnyPath
 from doppiomd.system import System
 
 class UnitSystem:
@@ -36,6 +37,7 @@ def _listed(chosen: object) -> object:
 class H5md(BoundObject):
     UNUSED: Any
 
+    @with_argument_errors
     def __init__(self, file_path: AnyPath, unit_system: UnitSystem | None=None, fields: str | Iterable[str]='all', chunk_size: int | None=None, *, compression: bool | int | str | None=None, float32: bool=False, types: int | Iterable[int] | None=None, ids: Iterable[int] | None=None, system: System | None=None) -> None:
         ...
 
