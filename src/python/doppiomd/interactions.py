@@ -1,7 +1,7 @@
 """Pair potentials and bonds. There is a class for each that the engine has."""
 
 import weakref
-from collections.abc import Collection, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Iterator, MutableMapping
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -112,23 +112,28 @@ class TabulatedNonBonded(NonBondedInteraction, table="TabulatedNonBonded"):
         self._set_params(*positional, **named)
 
 
-class _TabulatedBond(BondedInteraction):
+class _TakesTable:
     __slots__ = ()
+    _construct: Callable[..., None]
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         positional, named = _with_two_entries(arguments, keywords)
         self._construct(*positional, **named)
 
 
-class TabulatedDistance(_TabulatedBond, table="TabulatedDistance", private=["__init__"]):
+class TabulatedDistance(
+    _TakesTable, BondedInteraction, table="TabulatedDistance", private=["__init__"]
+):
     __slots__ = ()
 
 
-class TabulatedAngle(_TabulatedBond, table="TabulatedAngle", private=["__init__"]):
+class TabulatedAngle(_TakesTable, BondedInteraction, table="TabulatedAngle", private=["__init__"]):
     __slots__ = ()
 
 
-class TabulatedDihedral(_TabulatedBond, table="TabulatedDihedral", private=["__init__"]):
+class TabulatedDihedral(
+    _TakesTable, BondedInteraction, table="TabulatedDihedral", private=["__init__"]
+):
     __slots__ = ()
 
 

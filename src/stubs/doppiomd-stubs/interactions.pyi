@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 import weakref
-from collections.abc import Collection, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Iterator, MutableMapping
 from typing import Any, TypeGuard
 import numpy as np
 from doppiomd import _summaries
@@ -140,12 +140,13 @@ force : list of floats
     def deactivate(self) -> Any:
         """Unsets the potential."""
 
-class _TabulatedBond(BondedInteraction):
+class _TakesTable:
+    _construct: Callable[..., None]
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         ...
 
-class TabulatedDistance(_TabulatedBond):
+class TabulatedDistance(_TakesTable, BondedInteraction):
 
     def __init__(self, min: SupportsFloat, max: SupportsFloat, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
         """A bond with the energy U = what a table gives. It breaks at max.
@@ -177,7 +178,7 @@ force : list of floats
     def force(self) -> Any:
         """-dU/dr at the same distances."""
 
-class TabulatedAngle(_TabulatedBond):
+class TabulatedAngle(_TakesTable, BondedInteraction):
 
     def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
         """An angle with the energy U = what a table from 0 to pi gives. The vertex holds it: vertex.add_bond((angle, left, right)). phi is pi for a straight chain.
@@ -205,7 +206,7 @@ force : list of floats
     def max(self) -> float:
         """The last entry's angle."""
 
-class TabulatedDihedral(_TabulatedBond):
+class TabulatedDihedral(_TakesTable, BondedInteraction):
 
     def __init__(self, energy: npt.ArrayLike, force: npt.ArrayLike) -> None:
         """A dihedral with the energy U = what a table from 0 to 2 pi gives. The second of the four particles holds it: p2.add_bond((dihedral, p1, p3, p4)). phi is 0 for cis.
