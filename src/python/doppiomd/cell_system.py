@@ -8,7 +8,8 @@ import numpy as np
 
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import SystemMember
-from doppiomd._particles.calls import id_of
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import with_argument_errors
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
 
@@ -31,6 +32,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
             return None
         return {"boundary": "xyz"[axes[0]], "direction": "xyz"[axes[1]]}
 
+    @with_argument_errors
     def set_regular_decomposition(
         self,
         use_verlet_lists: bool = True,
@@ -84,6 +86,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
         columns = *pairs.T.tolist(), ours, theirs, differences, first.node.tolist()
         return list(zip(*columns, strict=True))
 
+    @with_argument_errors
     def tune_skin(
         self,
         min_skin: float,
@@ -94,8 +97,8 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
     ) -> float:
         """Bisects on the wall time of `int_steps` real steps, and sets and returns the skin.
 
-        The engines use at most half a periodic edge, so `adjust_max_skin` lowers the upper bound to
-        that.
+        It searches from `min_skin` to `max_skin`, down to an interval as narrow as `tol`. The
+        engines use at most half a periodic edge, and `adjust_max_skin` lowers the bound to that.
         """
         if not (0 <= min_skin <= max_skin < np.inf and tol > 0 and int_steps > 0):
             raise ValueError(

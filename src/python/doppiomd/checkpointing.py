@@ -12,10 +12,11 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from doppiomd import _bridge, _extras, _files
+from doppiomd import _bridge, _files, _live_systems
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._reprs import as_call
+from doppiomd._types import AnyPath
 from doppiomd.cluster_analysis import Cluster, Clusters, ClusterStructure
 from doppiomd.io.mpiio import Mpiio
 from doppiomd.particle_data import ParticleHandle, ParticleList, ParticleSlice
@@ -76,7 +77,7 @@ class Checkpoint:
     The files are pickles, so load only those that you trust; `System.save` writes none.
     """
 
-    def __init__(self, checkpoint_id: str, checkpoint_path: _files.AnyPath = ".") -> None:
+    def __init__(self, checkpoint_id: str | None = None, checkpoint_path: AnyPath = ".") -> None:
         if not (
             isinstance(checkpoint_id, str) and re.fullmatch(r"[\w-]+", checkpoint_id, re.ASCII)
         ):
@@ -136,6 +137,7 @@ class Checkpoint:
         self._names += names
 
     def unregister(self, *names: str) -> None:
+        """Leaves these variables out of later checkpoints."""
         for name in names:
             if name not in self._names:
                 raise KeyError(f"{name!r} is not registered")
@@ -144,6 +146,7 @@ class Checkpoint:
         self._names = kept
 
     def get_registered_objects(self) -> list[str]:
+        """The names of the variables that `save` keeps."""
         return list(self._names)
 
     def has_checkpoints(self) -> bool:
@@ -151,6 +154,7 @@ class Checkpoint:
         return self.counter > 0
 
     def get_last_checkpoint_index(self) -> int:
+        """That of the last checkpoint which was there when this object was made."""
         if not self.has_checkpoints():
             raise FileNotFoundError(f"there is no checkpoint in '{self._folder}'")
         return self.counter - 1
@@ -177,7 +181,7 @@ class Checkpoint:
         self._require_assignable(list(variables))  # before any variable has changed
         for value in variables.values():
             if isinstance(value, System):
-                _extras.rejoin(variables, value)
+                _live_systems.rejoin(variables, value)
         for name in sorted(variables, key=lambda name: name.count(".")):
             self._define(name, variables[name], variables)
         self._names += [name for name in variables if name not in self._names]

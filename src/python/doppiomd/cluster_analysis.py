@@ -7,9 +7,10 @@ import numpy as np
 
 from doppiomd import _live_systems
 from doppiomd._errors import ArgumentError, SimulationError
-from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call, counted
+from doppiomd._types import Floats
 from doppiomd.pair_criteria import PairCriterion
 from doppiomd.particle_data import ParticleHandle, ParticleSlice
 from doppiomd.system import System
@@ -32,9 +33,11 @@ class Cluster:
         return list(self._ids.tolist())
 
     def particles(self) -> ParticleSlice:
+        """The members, as a slice."""
         return self._system.part.by_ids(self._ids)
 
     def size(self) -> int:
+        """The number of members."""
         return len(self._ids)
 
     def _from(self, origin: Floats, places: Floats) -> Floats:
@@ -112,6 +115,7 @@ class Clusters:
 class ClusterStructure:
     """The clusters of at least two particles in `system`, by default the newest, as last found."""
 
+    @with_argument_errors
     def __init__(
         self, pair_criterion: PairCriterion | None = None, system: System | None = None
     ) -> None:
@@ -121,15 +125,18 @@ class ClusterStructure:
 
     @property
     def clusters(self) -> Clusters:
+        """Those that were last found, by id."""
         return Clusters(self)
 
     def __repr__(self) -> str:
         return as_call(self, self.get_params(), counted(len(self.clusters), "cluster"))
 
     def get_params(self) -> dict[str, Any]:
+        """All parameters, by name."""
         return {"pair_criterion": self.pair_criterion}
 
     def set_params(self, pair_criterion: PairCriterion) -> None:
+        """Sets the `pair_criterion`, which decides whether two particles are linked."""
         self.pair_criterion = pair_criterion
 
     def clear(self) -> None:

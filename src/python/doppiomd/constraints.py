@@ -8,9 +8,10 @@ import numpy.typing as npt
 
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
-from doppiomd._objects import MemberList, ScriptObject, WritableObject, reject_write, stand_ins
-from doppiomd._particles.calls import id_of
-from doppiomd._quaternions import Floats
+from doppiomd._objects import MemberList, ScriptObject, WritableObject
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_write, stand_ins, with_argument_errors
+from doppiomd._types import Floats, Integers
 
 __all__ = [
     "Constraint",
@@ -44,7 +45,11 @@ class Constraints(
     __slots__ = ()
 
     def add(self, constraint: Constraint | None = None, /, **keywords: object) -> Constraint:
-        """Adds a constraint, or a ShapeBasedConstraint made of the keywords, and returns it."""
+        """Adds a constraint, or a ShapeBasedConstraint made of the keywords, and returns it.
+
+        The keywords are `shape`, `particle_type`, `penetrable`, `only_positive` and
+        `particle_velocity`.
+        """
         if constraint is None:
             constraint = ShapeBasedConstraint(**keywords)
         elif keywords:
@@ -107,7 +112,7 @@ class _GridField(Constraint):
     @classmethod
     def required_dims(
         cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike
-    ) -> tuple[npt.NDArray[np.int64], Floats]:
+    ) -> tuple[Integers, Floats]:
         """The shape and the origin of a grid that covers the box."""
         edges, spacing = np.asarray(box_size, float), np.asarray(grid_spacing, float)
         if not all(np.isfinite(row).all() and (row > 0).all() for row in (edges, spacing)):
@@ -141,6 +146,7 @@ class _GridField(Constraint):
 class _ScaledField(_GridField):
     __slots__ = ()
 
+    @with_argument_errors
     def __init__(
         self,
         field: object = None,

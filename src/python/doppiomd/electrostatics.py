@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from doppiomd import _not_yet
 from doppiomd._messages import say
-from doppiomd._objects import ScriptObject, SystemMember, stand_ins
+from doppiomd._objects import ScriptObject, SystemMember
+from doppiomd._refusals import stand_ins
 
 __all__ = ["DH", "ELC", "P3M", "P3MGPU", "Container", "ElectrostaticInteraction", "ReactionField"]
 if not TYPE_CHECKING:  # or a type checker would accept any name
@@ -16,10 +17,21 @@ class ElectrostaticInteraction(ScriptObject):
 
     __slots__ = ()
     _name: ClassVar[str]
+    _state: dict[str, Any]
 
     def name(self) -> str:
         """The name by which libraries for ESPResSo tell the solvers apart."""
         return f"Coulomb::{self._name}"
+
+    def set_params(self, **parameters: object) -> None:
+        """Sets `check_neutrality` and `charge_neutrality_tolerance`; the others are read-only."""
+        before = self._state
+        try:
+            for name, value in parameters.items():
+                setattr(self, name, value)
+        except Exception:
+            self._state = before
+            raise
 
 
 class DH(ElectrostaticInteraction, table="DH"):

@@ -1,18 +1,15 @@
 """Pair potentials and bonds. There is a class for each that the engine has."""
 
-from collections.abc import Iterator
-from typing import Any
+import weakref
+from collections.abc import Callable, Collection, Iterator, MutableMapping
+from typing import Any, TypeGuard
+
+import numpy as np
 
 from doppiomd import _summaries
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
-from doppiomd._objects import (
-    ScriptObject,
-    SystemMember,
-    make_family,
-    reject_attribute,
-    reject_write,
-    stand_ins,
-)
+from doppiomd._objects import ScriptObject, SystemMember, make_family
+from doppiomd._refusals import reject_attribute, reject_write, stand_ins
 
 
 class NonBondedInteraction(ScriptObject):
@@ -89,6 +86,57 @@ class ExpressionDihedral(
     _variables = ("phi",)
 
 
+def _with_two_entries(
+    arguments: tuple[object, ...], keywords: dict[str, object]
+) -> tuple[list[object], dict[str, object]]:
+    """The engines interpolate between two entries, so a table of one gets that one twice."""
+
+    def is_single(value: object) -> TypeGuard[Collection[object]]:
+        is_list = isinstance(value, list | tuple) and len(value) == 1
+        return is_list or (isinstance(value, np.ndarray) and value.shape == (1,))
+
+    if sum(map(is_single, (*arguments, *keywords.values()))) != 2:  # energy and force
+        return list(arguments), keywords
+
+    def doubled(value: object) -> object:
+        return [*value, *value] if is_single(value) else value
+
+    return list(map(doubled, arguments)), {name: doubled(one) for name, one in keywords.items()}
+
+
+class TabulatedNonBonded(NonBondedInteraction, table="TabulatedNonBonded"):
+    __slots__ = ()
+
+    def set_params(self, *arguments: object, **keywords: object) -> None:
+        positional, named = _with_two_entries(arguments, keywords)
+        self._set_params(*positional, **named)
+
+
+class _TakesTable:
+    __slots__ = ()
+    _construct: Callable[..., None]
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        positional, named = _with_two_entries(arguments, keywords)
+        self._construct(*positional, **named)
+
+
+class TabulatedDistance(
+    _TakesTable, BondedInteraction, table="TabulatedDistance", private=["__init__"]
+):
+    __slots__ = ()
+
+
+class TabulatedAngle(_TakesTable, BondedInteraction, table="TabulatedAngle", private=["__init__"]):
+    __slots__ = ()
+
+
+class TabulatedDihedral(
+    _TakesTable, BondedInteraction, table="TabulatedDihedral", private=["__init__"]
+):
+    __slots__ = ()
+
+
 _PAIR_CLASSES = make_family("pair", NonBondedInteraction)
 _BOND_CLASSES = make_family("bond", BondedInteraction)
 _PAIR_ATTRIBUTES = {potential._table.attribute: potential for potential in _PAIR_CLASSES.values()}
@@ -105,6 +153,10 @@ __all__ = [
 __all__.extend(_PAIR_CLASSES | _BOND_CLASSES)
 
 __getattr__ = stand_ins(__name__, __all__)
+
+
+# Those that a script holds, so that it gets an equal one when it asks again.
+_potentials: MutableMapping[object, NonBondedInteraction] = weakref.WeakValueDictionary()
 
 
 class NonBondedInteractionHandle:
@@ -124,7 +176,10 @@ class NonBondedInteractionHandle:
     def __getattr__(self, name: str) -> NonBondedInteraction:
         if name not in _PAIR_ATTRIBUTES:
             reject_attribute(self, name)
-        return _PAIR_ATTRIBUTES[name](*self._key)
+        key = name, self._key
+        return _potentials.get(key) or _potentials.setdefault(
+            key, _PAIR_ATTRIBUTES[name](*self._key)
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         if name not in _PAIR_ATTRIBUTES:
@@ -133,6 +188,9 @@ class NonBondedInteractionHandle:
 
     def __repr__(self) -> str:
         return _summaries.type_pair(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._key
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_PAIR_ATTRIBUTES]

@@ -2,19 +2,19 @@
 
 import contextlib
 import itertools
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from doppiomd import _lent_arrays
-from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
 from doppiomd._particles.handle import ParticleHandle, make_handle
-from doppiomd._particles.slice import ParticleSlice
+from doppiomd._particles.reference import id_of
+from doppiomd._particles.slice import ParticleSlice, Types, of_types
+from doppiomd._types import AnyPath
 
 __all__ = ["ParticleHandle", "ParticleList", "ParticleParameters", "ParticleSlice"]
 
@@ -71,15 +71,11 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         return make_handle(self, ids) if type(ids) is int else ParticleSlice(self, ids)
 
     def _add_with_declared(self, keywords: dict[str, Any], values: dict[str, Any]) -> Any:
-        for name in values:  # before the forces go stale: reading refuses an unknown name
-            self._get_declared(name, [])
+        shape = np.shape(keywords.get("pos", ()))[:-1]
+        types = keywords.get("type")
+        declared.check(self, values, 0 if types is None else types, shape)
         added = self.add(keywords)
-        try:
-            for name, given in values.items():
-                self._set_declared(name, added.id, given)
-        except BaseException:
-            added.remove()
-            raise
+        declared.write(self, added.id, values)
         return added
 
     def lease(self, *names: str) -> contextlib.AbstractContextManager[Any]:
@@ -95,7 +91,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
 
     def by_id(self, p_id: int) -> ParticleHandle:
         """The handle of a particle. Whether it exists is checked when the handle is used."""
-        return make_handle(self, p_id if type(p_id) is int else calls.id_of(p_id))
+        return make_handle(self, p_id if type(p_id) is int else id_of(p_id))
 
     def by_ids(self, ids: Iterable[int]) -> ParticleSlice:
         """The slice of these particles, in this order."""
@@ -114,8 +110,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         chosen = self.all()
         for name, wanted in properties.items():
             if name not in calls.PROPERTIES:
-                hint = spelling_hint(name, sorted(calls.PROPERTIES))
-                raise ArgumentError(f"particles have no property '{name}'{hint}")
+                calls.reject_property(name, "property", sorted(calls.PROPERTIES))
             chosen = ParticleSlice(self, chosen.id[_matches(getattr(chosen, name), wanted)])
         if condition is None:
             return chosen
@@ -126,14 +121,9 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """All pairs of particles, the lower id first."""
         return itertools.combinations(self, 2)
 
-    def writevtk(self, fname: str | os.PathLike[str], types: str | Sequence[int] = "all") -> None:
+    def writevtk(self, fname: AnyPath, types: Types = "all") -> None:
         """Writes folded positions and velocities as a legacy VTK file, of all or of some types."""
-        chosen = self.all()
-        if not isinstance(types, str):
-            chosen = ParticleSlice(self, chosen.id[np.isin(chosen.type, np.asarray(types))])
-        elif types != "all":
-            raise ValueError(f"types must be 'all' or a list, not '{types}'")
-        vtk.write(fname, chosen)
+        vtk.write(fname, of_types(self, types))
 
     def __len__(self) -> int:
         return int(self._size())

@@ -11,9 +11,10 @@ import numpy.typing as npt
 
 from doppiomd import _extras, _live_systems, _quaternions, _summaries
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
+from doppiomd._refusals import with_argument_errors
+from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
 from doppiomd.analyze import Analysis
@@ -166,7 +167,7 @@ class System(ScriptObject, table="System"):
 
     def distance_vec(
         self, p1: ParticleHandle | npt.ArrayLike, p2: ParticleHandle | npt.ArrayLike
-    ) -> npt.NDArray[np.float64]:
+    ) -> Floats:
         """The shortest vector from `p1` to an image of `p2`. Each is a particle or a position."""
         return np.asarray(self.part._distance_vec(self._place(p1), self._place(p2)))
 
@@ -185,12 +186,13 @@ class System(ScriptObject, table="System"):
         """The length of `distance_vec`."""
         return float(np.linalg.norm(self.distance_vec(p1, p2)))
 
-    def velocity_difference(
-        self, p1: ParticleHandle, p2: ParticleHandle
-    ) -> npt.NDArray[np.float64]:
+    def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         """The velocity of `p2` relative to `p1`; under shear, of its nearest image."""
+        if not (isinstance(p1, ParticleHandle) and isinstance(p2, ParticleHandle)):
+            raise ArgumentError("velocity_difference() takes two particles")
         return np.asarray(self._velocity_difference(p1.pos_folded, p1.v, p2.pos_folded, p2.v))
 
+    @with_argument_errors
     def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
         """Turns folded positions and orientations by `alpha` about the centre of mass.
 

@@ -1,8 +1,10 @@
 """What scripts and test suites that were written for ESPResSo rely on."""
 
+import copy
 import importlib
 import inspect
 import os
+import pickle
 import pty
 import subprocess
 import sys
@@ -123,13 +125,22 @@ def test_missing_members_say_so(system, chain):
     by_class = {type(owner).__name__: owner for owner in owners}
     for name in _not_yet.SUBJECT_OF:
         kind, _, member = name.partition(".")
-        if not kind.islower():
+        if kind == "Propagation":
+            with pytest.raises(NotImplementedError, match=name) as refusal:
+                chain.propagation = doppiomd.propagation.Propagation[member]
+            assert isinstance(refusal.value, ValueError)
+        elif not kind.islower():
             with pytest.raises(NotImplementedError, match=name):
                 setattr(by_class[kind], member, 1)
             assert hasattr(by_class[kind], member) == (member == "extension")
     system.electrostatics.extension = None
     with pytest.raises(NotImplementedError, match="magnetic dipoles"):
         system.part.add(pos=[0, 0, 0], dip=[0, 0, 1])
+    with pytest.raises(NotImplementedError, match="magnetic dipoles"):
+        system.part.select(dipm=1)
+    with pytest.raises(NotImplementedError, match="lattice-Boltzmann"):
+        system.part.by_id(0).vs_auto_relate_to(1, couple_to_lb=True)
+    assert not chain.virtual.any()
 
 
 def test_whatever_is_read_only_raises_a_runtime_error(system, spring):
@@ -147,3 +158,57 @@ def test_reaction_methods_take_their_arguments_in_order(system):
     assert (method.exclusion_range, method.seed) == (0.5, 7)
     with pytest.raises(doppiomd.ArgumentError, match="once each"):
         reaction_methods.WidomInsertion(1.0, 1, kT=1.0)
+
+
+def test_two_wrappers_of_a_pair_potential_are_equal(system):
+    pairs = system.non_bonded_inter
+    assert pairs[0, 1].wca == pairs[1, 0].wca == copy.copy(pairs[0, 1]).wca
+    other = doppiomd.System(box_l=[1, 1, 1]).non_bonded_inter
+    assert pairs[0, 1].wca not in (pairs[0, 0].wca, pairs[0, 1].hat, other[0, 1].wca)
+
+
+def test_a_missing_or_unknown_argument_has_every_type_that_scripts_catch(system):
+    widom = reaction_methods.WidomInsertion(kT=1, seed=1)
+    for call, name in [
+        (lambda: system.rotate_system(phi=0, theta=0), "alpha"),
+        (lambda: system.cell_system.tune_skin(min_skin=0.1), "max_skin"),
+        (lambda: system.cell_system.set_regular_decomposition(lists=True), "lists"),
+        (lambda: system.velocity_difference([0, 0, 0], [1, 1, 1]), "two particles"),
+        (doppiomd.io.writer.h5md.H5md, "file_path"),
+        (lambda: doppiomd.constraints.ForceField(scale=1), "scale"),
+        (lambda: doppiomd.cluster_analysis.ClusterStructure(criterion=None), "criterion"),
+        (lambda: widom.add_reaction(gamma=1), "gamma"),
+        (lambda: widom.add_reaction(0, [1], [], [], {0: 0}), "reactant_types"),
+        (lambda: widom.set_wall_constraints_in_z_direction(1), "slab_end_z"),
+    ]:
+        with pytest.raises(doppiomd.ArgumentError, match=name):
+            call()
+    with pytest.raises(ValueError, match="checkpoint id"):
+        doppiomd.checkpointing.Checkpoint()
+
+
+def test_solvers_and_schemes_of_sites_set_several_parameters(system):
+    solver = doppiomd.electrostatics.DH(prefactor=1, kappa=1, r_cut=2)
+    system.electrostatics.solver = solver
+    system.part.add(pos=[1, 1, 1], q=1)
+    with pytest.raises(RuntimeError, match="kappa is read-only"):
+        solver.set_params(check_neutrality=False, kappa=2)
+    with pytest.raises(doppiomd.SimulationError, match="neutral"):
+        system.integrator.run(0)
+    solver.set_params(check_neutrality=False)
+    system.integrator.run(0)
+
+    system.virtual_sites = doppiomd.virtual_sites.VirtualSitesRelative()
+    with pytest.raises(doppiomd.ArgumentError, match="quaternion"):
+        system.virtual_sites.set_params(override_cutoff_check=True, quaternion=True)
+    system.virtual_sites.set_params(have_quaternion=True)
+    assert system.virtual_sites.get_params() == {
+        "have_quaternion": True,
+        "override_cutoff_check": False,
+    }
+
+
+def test_the_error_of_missing_features_keeps_its_text_in_a_pickle():
+    with pytest.raises(doppiomd.FeaturesError) as refusal:
+        doppiomd.assert_features("WCA", "DIPOLES")
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == "Missing features DIPOLES"

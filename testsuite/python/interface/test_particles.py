@@ -1,5 +1,7 @@
 """The particle list, handles and slices."""
 
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -190,3 +192,27 @@ def test_types_are_counted(system, chain):
     system.setup_type_map([0])
     system.part.by_id(9).remove()
     assert [system.number_of_particles(type=t) for t in (0, 3, 8)] == [2, 2, 0]
+
+
+def test_an_update_takes_the_later_orientation_and_no_unknown_name(system, chain):
+    turned = {"quat": [0, 1, 0, 0], "director": [1, 0, 0]}
+    particle = system.part.by_id(0)
+    particle.update(turned)
+    assert particle.director == pytest.approx([1, 0, 0])
+    chain.update(dict(reversed(turned.items())))
+    assert particle.quat.tolist() == [0, 1, 0, 0]
+    for error in AttributeError, ValueError:
+        with pytest.raises(error, match="did you mean 'mass'"):
+            chain.update({"mas": 2})
+
+
+@pytest.mark.parametrize("types", [1, np.array(1), [1], {1}, {1: "a"}.keys()], ids=repr)
+def test_writevtk_takes_any_collection_of_types(system, chain, tmp_path, types):
+    chain.type = [0, 1, 1, 2, 0]
+    system.part.writevtk(tmp_path / "some.vtk", types=types)
+    assert "POINTS 2 " in (tmp_path / "some.vtk").read_text()
+
+
+def test_a_copy_of_a_slice_names_the_same_particles(chain):
+    copy.copy(chain).q = 2
+    assert chain.q.tolist() == [2] * 5

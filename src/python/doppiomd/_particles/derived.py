@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from doppiomd import _not_yet
 from doppiomd import _quaternions as quaternions
 from doppiomd._bridge import spelling_hint
 from doppiomd._errors import ArgumentError
+from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 
 Read = Callable[[str], Any]
@@ -37,7 +39,7 @@ class Derived(NamedTuple):
     write: Callable[[Any, Read], Columns]
 
 
-def vectors(value: Any, name: str) -> quaternions.Floats:
+def vectors(value: Any, name: str) -> Floats:
     try:
         rows = np.asarray(value, float)
     except (TypeError, ValueError):
@@ -149,7 +151,7 @@ PROPERTIES = {
 # The columns that scripts know only as parts of the above.
 PARTS = frozenset(_SWIM_COLUMNS + _SITE_COLUMNS)
 FRICTIONS = ("gamma", "gamma_rot")
-NEED_TRANSLATION = frozenset([*PROPERTIES, *FRICTIONS])
+NEED_TRANSLATION = frozenset([*PROPERTIES, *FRICTIONS, "propagation"])
 
 
 def _per_axis(friction: Any, count: int | None) -> Any:
@@ -160,13 +162,26 @@ def _per_axis(friction: Any, count: int | None) -> Any:
     return friction
 
 
+def _check_flags(given: Any) -> None:
+    """The engine refuses these too, but cannot say that they belong to what Doppio lacks."""
+    flags = np.asarray(given)
+    if flags.dtype.kind in "iu" and (flags >= 0).all():
+        for flag in Propagation(int(np.bitwise_or.reduce(flags, axis=None))):
+            _not_yet.check_value(f"Propagation.{flag.name}")
+
+
 def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | None) -> Columns:
     """Translates what a script gives. A column that it also names itself takes precedence.
 
     A count of None is a single particle, and without `read` the particles are new.
     """
     if "quat" in properties and "director" in properties:
-        raise ValueError("quat and director both set the orientation; give only one")
+        if read is None:
+            raise ValueError("quat and director both set the orientation; give only one")
+        earlier = next(name for name in properties if name in ("quat", "director"))
+        properties = {name: value for name, value in properties.items() if name != earlier}
+    if "propagation" in properties:
+        _check_flags(properties["propagation"])
     given = {name: value for name, value in properties.items() if name not in PROPERTIES}
     given |= {name: _per_axis(given[name], count) for name in FRICTIONS if name in given}
     implied: Columns = {}
@@ -182,7 +197,7 @@ def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | No
     return implied | given
 
 
-def turned(read: Read, axis: Any, angle: float) -> quaternions.Floats:
+def turned(read: Read, axis: Any, angle: float) -> Floats:
     """The orientation after a turn about an axis of the lab, as far as the body's axes allow."""
     if not np.isfinite(angle):
         raise ValueError("angle must be finite")

@@ -8,15 +8,17 @@ import numpy.typing as npt
 
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
+from doppiomd._particles.reference import ParticleReference, id_of
+from doppiomd._refusals import reject_attribute
 from doppiomd._tables import MethodTable
+from doppiomd._types import Floats
 from doppiomd.propagation import Propagation
 from doppiomd.utils import _lock
 
 
-class ParticleHandle(calls.ParticleReference):
+class ParticleHandle(ParticleReference):
     """Refers to a particle by its id: a read sees the present state, and a write acts at once."""
 
     __slots__ = ()
@@ -55,9 +57,7 @@ class ParticleHandle(calls.ParticleReference):
         properties, values = declared.split_off(new_properties)
         calls.check_update(properties)
         columns = calls.translated(properties, None, self._read)
-        declared.update(
-            self._list, self._id, values, lambda: calls.update(self._list, (self._id,), columns)
-        )
+        declared.update(self._list, self._id, values, columns)
 
     def to_dict(self) -> dict[str, Any]:
         """The id and all writable properties, as `part.add` takes them."""
@@ -70,12 +70,12 @@ class ParticleHandle(calls.ParticleReference):
 
     def add_bond(self, bond: Sequence[Any]) -> None:
         """Stores `(bond, partner, ...)` on this particle. Partners are handles or ids."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.add_bonds(self._list, (kind, [[self._id, *partners]]))
 
     def delete_bond(self, bond: Sequence[Any]) -> None:
         """Deletes the bond `(bond, partner, ...)` that this particle holds."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.delete_bonds(self._list, (kind, [[self._id, *partners]]))
 
     def delete_all_bonds(self) -> None:
@@ -84,21 +84,21 @@ class ParticleHandle(calls.ParticleReference):
 
     def add_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Switches off the pair potentials between this particle and `partner`."""
-        calls.add_exclusions(self._list, (self._id, calls.id_of(partner)))
+        calls.add_exclusions(self._list, (self._id, id_of(partner)))
 
     def delete_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._id, calls.id_of(partner)))
+        calls.delete_exclusions(self._list, (self._id, id_of(partner)))
 
     def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
         """Turns it about an axis of the lab, less that axis's parts along locked body axes."""
         self.update({"quat": derived.turned(self._read, axis, angle)})
 
-    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_body_to_space(self, vec: npt.ArrayLike) -> Floats:
         """Applies `quat`."""
         return quaternions.to_lab(self.quat, derived.vectors(vec, "vec"))
 
-    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> quaternions.Floats:
+    def convert_vector_space_to_body(self, vec: npt.ArrayLike) -> Floats:
         """Applies the inverse of `quat`."""
         return quaternions.to_body(self.quat, derived.vectors(vec, "vec"))
 
@@ -113,19 +113,20 @@ class ParticleHandle(calls.ParticleReference):
         couple_to_lb: bool = False,
         couple_to_langevin: bool = False,
     ) -> None:
-        """Makes it a virtual site, tied to another particle at their present offset.
+        """Makes it a virtual site, tied to the particle `rel_to` at their present offset.
 
+        With `couple_to_langevin` the thermostat acts on the site too. `couple_to_lb` is refused.
         The offset may have any length, so `override_cutoff_check` has no effect.
         """
-        reference = make_handle(self._list, calls.id_of(rel_to))
+        reference = make_handle(self._list, id_of(rel_to))
         if reference == self:
             raise ValueError("a virtual site cannot relate to itself")
-        if couple_to_lb:
-            raise NotImplementedError("Doppio has no lattice-Boltzmann fluid to couple to")
         offset = self._list._distance_vec(reference.pos_folded, self.pos_folded)
         distance = float(np.linalg.norm(offset))
         in_body = reference.convert_vector_space_to_body(offset) if distance > 0 else [0, 0, 1]
         flags = derived.SITE_FLAGS
+        if couple_to_lb:
+            flags |= Propagation.TRANS_LB_MOMENTUM_EXCHANGE
         if couple_to_langevin:
             flags |= Propagation.TRANS_LANGEVIN | Propagation.ROT_LANGEVIN
         relation = [reference.id, distance, quaternions.from_director(in_body)]
@@ -187,8 +188,8 @@ for _name in calls.PROPERTIES - vars(ParticleHandle).keys():
     )
 
 # These go around __setattr__, which stands for the particle's properties.
-_set_list = vars(calls.ParticleReference)["_list"].__set__
-_set_id = vars(calls.ParticleReference)["_id"].__set__
+_set_list = vars(ParticleReference)["_list"].__set__
+_set_id = vars(ParticleReference)["_id"].__set__
 
 
 def make_handle(particles: object, particle_id: int) -> ParticleHandle:

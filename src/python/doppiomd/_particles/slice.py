@@ -1,17 +1,20 @@
 """Many particles at once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
-from doppiomd._objects import reject_attribute
-from doppiomd._particles import calls, declared, derived
+from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
+from doppiomd._particles.reference import id_of
+from doppiomd._refusals import reject_attribute
+from doppiomd._types import Integers
+
+Types = str | int | Iterable[int]
 
 
 class ParticleSlice:
@@ -23,15 +26,15 @@ class ParticleSlice:
 
     __slots__ = ("_ids", "_list")
     __module__ = "doppiomd.particle_data"
-    _ids: npt.NDArray[np.int64]
+    _ids: Integers
     _list: Handle
 
-    def __init__(self, particles: Handle, ids: npt.NDArray[np.int64]) -> None:
+    def __init__(self, particles: Handle, ids: Integers) -> None:
         object.__setattr__(self, "_list", particles)
         object.__setattr__(self, "_ids", ids)
 
     @property
-    def id(self) -> npt.NDArray[np.int64]:
+    def id(self) -> Integers:
         """The ids, in the order of the rows."""
         return self._ids.copy()
 
@@ -62,9 +65,7 @@ class ParticleSlice:
         if len(self) == 0:
             raise AttributeError("an empty slice has no properties to set")
         columns = calls.translated(properties, len(self), self._read)
-        declared.update(
-            self._list, self._ids, values, lambda: calls.update(self._list, (self._ids,), columns)
-        )
+        declared.update(self._list, self._ids, values, columns)
 
     def to_dict(self) -> dict[str, Any]:
         """The ids and all writable properties, as `part.add` takes them."""
@@ -78,17 +79,17 @@ class ParticleSlice:
         """Deletes the particles, with all bonds and exclusions that name them."""
         calls.remove(self._list, (self._ids,))
 
-    def _rows(self, partners: list[int]) -> npt.NDArray[np.int64]:
+    def _rows(self, partners: list[int]) -> Integers:
         return np.column_stack([self._ids, *(np.full(len(self), other) for other in partners)])
 
     def add_bond(self, bond: Sequence[Any]) -> None:
         """Stores `(bond, partner, ...)` on each particle."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.add_bonds(self._list, (kind, self._rows(partners)))
 
     def delete_bond(self, bond: Sequence[Any]) -> None:
         """Deletes the bond `(bond, partner, ...)` from each particle."""
-        kind, partners = calls.split_bond(bond)
+        kind, partners = links.split_bond(bond)
         calls.delete_bonds(self._list, (kind, self._rows(partners)))
 
     def delete_all_bonds(self) -> None:
@@ -97,11 +98,11 @@ class ParticleSlice:
 
     def add_exclusion(self, partner: ParticleHandle | int) -> None:
         """Switches off the pair potentials between each particle and `partner`."""
-        calls.add_exclusions(self._list, (self._ids, calls.id_of(partner)))
+        calls.add_exclusions(self._list, (self._ids, id_of(partner)))
 
     def delete_exclusion(self, partner: ParticleHandle | int) -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._ids, calls.id_of(partner)))
+        calls.delete_exclusions(self._list, (self._ids, id_of(partner)))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -117,8 +118,22 @@ class ParticleSlice:
             reject_attribute(self, name)
         self.update({name: value})
 
+    def __copy__(self) -> "ParticleSlice":
+        return self
+
     def __repr__(self) -> str:
         return _summaries.particles(self)
+
+
+def of_types(particles: Any, types: Types) -> ParticleSlice:
+    """Those in a ParticleList that have one of these types, by ascending id."""
+    everyone: ParticleSlice = particles.all()
+    if isinstance(types, str):
+        if types != "all":
+            raise ValueError(f"types must be 'all', a type or a list, not '{types}'")
+        return everyone
+    wanted = list(types) if np.iterable(types) else [types]
+    return ParticleSlice(particles, everyone.id[np.isin(everyone.type, wanted)])
 
 
 def _property(name: str) -> property:

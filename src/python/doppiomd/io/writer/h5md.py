@@ -8,8 +8,9 @@ from typing import Self
 from doppiomd import _live_systems
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
-from doppiomd._files import AnyPath
+from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call
+from doppiomd._types import AnyPath
 from doppiomd.system import System
 
 __all__ = ["H5md", "UnitSystem"]
@@ -44,6 +45,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
     """Appends frames of `system`, by default the newest, to a file that a kill leaves whole.
 
     `fields` are among `valid_fields()`. `types` and `ids` choose particles anew for each frame.
+    `unit_system` names the units, and `float32` halves the size of the numbers.
     `compression` is True, or a level of deflate. A writer that has been restored from a checkpoint
     drops the later frames at its next `write`, and looks for a relative path from the working
     directory in which it was loaded.
@@ -52,6 +54,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
     __slots__ = ()
     UNUSED = -10  # in the rows beyond those of a frame
 
+    @with_argument_errors
     def __init__(
         self,
         file_path: AnyPath,
