@@ -22,5 +22,7 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = f"Doppio {release}"
+html_static_path = ["_sphinx/manual.css"]
+html_css_files = ["manual.css"]
 html_copy_source = False
 html_show_copyright = False
