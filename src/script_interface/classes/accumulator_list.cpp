@@ -21,20 +21,19 @@ void AutomaticUpdates::note_steps(std::int64_t steps, bool may_sample) {
 
 namespace {
 
-using Member = std::shared_ptr<Accumulator>;
 
 class AccumulatorList final : public SystemPart {
  public:
   using SystemPart::SystemPart;
 
-  void add(Member const& member) const {
+  void add(std::shared_ptr<Accumulator> const& member) const {
     if (std::ranges::count(entries(), member, &DueAccumulator::accumulator) > 0) {
       fail(ErrorKind::invalid_state, "this accumulator has been added already");
     }
     entries().push_back({member});
   }
 
-  void remove(Member const& member) const {
+  void remove(std::shared_ptr<Accumulator> const& member) const {
     if (std::erase_if(entries(), [&](auto const& entry) { return entry.accumulator == member; }) ==
         0) {
       fail(ErrorKind::invalid_state, "this accumulator has not been added");
@@ -49,7 +48,7 @@ class AccumulatorList final : public SystemPart {
     return all;
   }
 
-  void update(Member const& member) const {
+  void update(std::shared_ptr<Accumulator> const& member) const {
     member->update(member->measures() ? system().reviewed() : system().current());
   }
 
@@ -64,7 +63,7 @@ class AccumulatorList final : public SystemPart {
   void restore(List const& saved) const {
     for (Value const& entry : saved) {
       auto const record = admitted<Record>(entry, "an accumulator");
-      add(take<Member>(record, "accumulator"));
+      add(take<std::shared_ptr<Accumulator>>(record, "accumulator"));
       entries().back().steps_left =
           std::max<std::int64_t>(take<std::int64_t>(record, "steps_left"), 1);
     }

@@ -297,3 +297,13 @@ def test_refusals_change_nothing():
         system.species.add(str(k), types=[0])
     with pytest.raises(ValueError, match="at most 16 species"):
         system.species.add("too many", types=[0])
+
+
+def test_an_update_gives_values_for_the_new_type():
+    system = doppiomd.System([4, 4, 4])
+    system.species.add("A", types=[1])
+    particle = system.part.add(pos=[1, 1, 1])
+    particle.update({"species": {"A": 2.0}, "type": 1})
+    with pytest.raises(ValueError, match="type 0 does not carry"):
+        particle.update({"species": {"A": 3.0}, "type": 0})
+    assert (particle.type, particle.species["A"]) == (1, 2.0)

@@ -96,13 +96,8 @@ def write(particles: Any, ids: Any, declared: dict[str, Any]) -> None:
 
 def update(particles: Any, ids: Any, declared: dict[str, Any], columns: dict[str, Any]) -> None:
     """Sets these and the engine's `columns`, or nothing."""
-    if not declared:
-        calls.update(particles, (ids,), columns)
-        return
-    types = particles._read_type(ids)
-    check(particles, declared, types, np.shape(ids))
+    if declared:
+        types = columns["type"] if "type" in columns else particles._read_type(ids)
+        check(particles, declared, types, np.shape(ids))
     calls.update(particles, (ids,), columns)
-    # The values are for the types that the particles had; under a new one they may have to rest.
-    calls.update(particles, (ids,), {"type": types})
     write(particles, ids, declared)
-    calls.update(particles, (ids,), {"type": columns.get("type", types)})
