@@ -26,13 +26,20 @@ _PRIVATE = [
 _PLAIN_KEYWORDS = calls.COLUMNS | {"id"}
 
 
-def _matches(values: Any, wanted: object) -> Any:
-    """For each row of `values`, whether it is `wanted`."""
+def _matches(particles: ParticleSlice, name: str, wanted: object) -> Any:
+    """For each of them, whether that property is `wanted`."""
+    values, row = getattr(particles, name), np.asarray(wanted)
     if isinstance(values, list):
-        return np.array([np.array_equal(own, np.asarray(wanted)) for own in values], dtype=bool)
+        return np.array([np.array_equal(own, row) for own in values], dtype=bool)
+    # A list of types that is as long as the slice would be compared particle by particle.
+    if row.size != 1 and row.shape != values.shape[1:]:
+        raise ArgumentError(
+            f"select() takes the {name} of one particle, not the shape {row.shape}; "
+            "to choose among several, give it a function"
+        )
     # Within a tolerance, id 100000 would match 100001.
     compare = np.isclose if values.dtype.kind == "f" else np.equal
-    equal = compare(values, np.asarray(wanted))
+    equal = compare(values, row)
     return equal.all(axis=tuple(range(1, equal.ndim)))
 
 
@@ -111,7 +118,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         for name, wanted in properties.items():
             if name not in calls.PROPERTIES:
                 calls.reject_property(name, "property", sorted(calls.PROPERTIES))
-            chosen = ParticleSlice(self, chosen.id[_matches(getattr(chosen, name), wanted)])
+            chosen = ParticleSlice(self, chosen.id[_matches(chosen, name, wanted)])
         if condition is None:
             return chosen
         ids = [particle.id for particle in chosen if condition(particle)]

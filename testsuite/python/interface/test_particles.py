@@ -156,6 +156,14 @@ def test_select(system, chain):
     assert len(system.part.select(type=5, q=1)) == 0
 
 
+def test_select_takes_no_list_of_alternatives(system, chain):
+    for wanted in ({"type": [0, 1]}, {"type": [0, 1, 2, 3, 4]}, {"pos": chain.pos}):
+        with pytest.raises(doppiomd.ArgumentError, match="give it a function"):
+            system.part.select(**wanted)
+    assert len(system.part.select(type=[0], v=0)) == 5
+    assert len(system.part.select(type=5, pos=[4, 5, 7], quat=[1, 0, 0, 0])) == 0
+
+
 def test_pairs(system):
     system.part.add(id=[4, 1, 2], pos=np.eye(3))
     assert [(a.id, b.id) for a, b in system.part.pairs()] == [(1, 2), (1, 4), (2, 4)]
