@@ -164,6 +164,15 @@ def test_select_takes_no_list_of_alternatives(system, chain):
     assert len(system.part.select(type=5, pos=[4, 5, 7], quat=[1, 0, 0, 0])) == 0
 
 
+@pytest.mark.parametrize("types", [None, ["0"]])
+def test_types_that_are_no_numbers_write_no_empty_file(system, chain, tmp_path, types):
+    with pytest.raises(doppiomd.ArgumentError, match="types must be"):
+        system.part.writevtk(tmp_path / "chain.vtk", types=types)
+    with pytest.raises(doppiomd.ArgumentError, match="types must be"):
+        doppiomd.io.writer.vtf.vtf_pid_map(system, types=types)
+    assert not (tmp_path / "chain.vtk").exists()
+
+
 def test_pairs(system):
     system.part.add(id=[4, 1, 2], pos=np.eye(3))
     assert [(a.id, b.id) for a, b in system.part.pairs()] == [(1, 2), (1, 4), (2, 4)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from doppiomd import _summaries
 from doppiomd._bridge import Handle
+from doppiomd._errors import ArgumentError
 from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
@@ -132,7 +133,9 @@ def of_types(particles: Any, types: Types) -> ParticleSlice:
         if types != "all":
             raise ValueError(f"types must be 'all', a type or a list, not '{types}'")
         return everyone
-    wanted = list(types) if np.iterable(types) else [types]
+    wanted = np.asarray(list(types) if np.iterable(types) else [types])
+    if wanted.dtype.kind not in "biuf":
+        raise ArgumentError(f"types must be 'all', a type or a list, not {types!r}")
     return ParticleSlice(particles, everyone.id[np.isin(everyone.type, wanted)])
 
 
