@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from doppiomd import _not_yet
+from doppiomd._bridge import spelling_hint
+from doppiomd._errors import ArgumentError
 from doppiomd._messages import say
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._refusals import stand_ins
@@ -25,6 +27,10 @@ class ElectrostaticInteraction(ScriptObject):
 
     def set_params(self, **parameters: object) -> None:
         """Sets `check_neutrality` and `charge_neutrality_tolerance`; the others are read-only."""
+        known = list(self.get_params())
+        for name in parameters.keys() - known:
+            hint = spelling_hint(name, known)
+            raise ArgumentError(f"set_params() has no argument '{name}'{hint}")
         before = self._state
         try:
             for name, value in parameters.items():

@@ -193,6 +193,8 @@ def test_solvers_and_schemes_of_sites_set_several_parameters(system):
     system.part.add(pos=[1, 1, 1], q=1)
     with pytest.raises(RuntimeError, match="kappa is read-only"):
         solver.set_params(check_neutrality=False, kappa=2)
+    with pytest.raises(doppiomd.ArgumentError, match="did you mean 'check_neutrality'"):
+        solver.set_params(check_neutralty=False)
     with pytest.raises(doppiomd.SimulationError, match="neutral"):
         system.integrator.run(0)
     solver.set_params(check_neutrality=False)
