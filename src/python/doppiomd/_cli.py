@@ -1,12 +1,14 @@
 """The `doppio` command: Python, with `espressomd` as another name for `doppiomd`."""
 
 import argparse
+import builtins
 import code
 import os
 import runpy
 import sys
 from pathlib import Path
 from types import ModuleType, TracebackType
+from typing import Any
 
 import doppiomd
 from doppiomd import _info, _replicas, acceleration
@@ -41,19 +43,24 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _run_source(source: str | bytes, filename: str, **attributes: str) -> None:
-    # A __main__ that stays, since pickle and multiprocessing look for the script's names there.
+def _new_main(**attributes: str) -> dict[str, Any]:
+    """A __main__ that stays, since pickle and multiprocessing look for the script's names there."""
     module = sys.modules["__main__"] = ModuleType("__main__")
-    vars(module).update(attributes)
-    exec(compile(source, filename, "exec"), vars(module))
+    vars(module).update(attributes, __builtins__=builtins)
+    return vars(module)
+
+
+def _run_source(source: str | bytes, filename: str, **attributes: str) -> None:
+    exec(compile(source, filename, "exec"), _new_main(**attributes))
 
 
 def _interact() -> None:
-    module = sys.modules["__main__"] = ModuleType("__main__")
+    names = _new_main()
+    sys.excepthook = sys.__excepthook__  # only with this one the console hides its own frame
     # As Python's own prompt does: this sets up the history, and completion in __main__.
     if hook := getattr(sys, "__interactivehook__", None):
         hook()
-    code.interact(banner=f"Doppio {doppiomd.__version__}", local=vars(module), exitmsg="")
+    code.interact(banner=f"Doppio {doppiomd.__version__}", local=names, exitmsg="")
 
 
 def _read_script(parser: argparse.ArgumentParser, name: str) -> bytes:

@@ -68,6 +68,8 @@ def test_the_prompt_outlasts_an_error_and_completes_names(tmp_path):
             assert "Doppio" in until_prompt()
             answer("import espressomd; system = espressomd.System(box_l=[7, 2, 3])")
             assert "did you mean 'time_step'" in answer("system.timestep = 1")
+            assert answer("1 / 0").count('File "') == 1
+            assert "<module 'builtins'" in answer("__builtins__")
             assert "42.0" in answer("system.volu\t")
             tty.write(b"\x04")
             assert job.wait(60) == 0
