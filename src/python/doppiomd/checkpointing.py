@@ -156,7 +156,10 @@ class Checkpoint:
     def get_last_checkpoint_index(self) -> int:
         """That of the last checkpoint which was there when this object was made."""
         if not self.has_checkpoints():
-            raise FileNotFoundError(f"there is no checkpoint in '{self._folder}'")
+            raise FileNotFoundError(
+                f"there was no checkpoint in '{self._folder}' when this Checkpoint was made; "
+                "load(0) reads one that it has saved since"
+            )
         return self.counter - 1
 
     def save(self, checkpoint_index: int | None = None) -> None:
