@@ -130,6 +130,17 @@ def test_an_rdf_and_its_mean(system, chain):
     assert len(mean.plot().collections) == 1  # two samples have an error
 
 
+def test_the_mean_of_a_single_number_has_an_error_bar(system, chain):
+    mean = accumulators.MeanVarianceCalculator(observables.Energy())
+    for speed in (1, 3):
+        chain.v = [speed, 0, 0]
+        mean.update()
+    ax = mean.plot()
+    ((bar,),) = (each.get_segments() for each in ax.collections if type(each) is LineCollection)
+    assert np.allclose(bar[:, 1], mean.mean() + [-1, 1] * mean.std_error())
+    assert all(tick.is_integer() for tick in ax.get_xticks() if abs(tick) < max(ax.get_xlim()))
+
+
 def test_series_and_correlators_run_along_time(system, chain):
     chain.v = [2, 0, 0]
     positions = observables.ParticlePositions(ids=chain.id)

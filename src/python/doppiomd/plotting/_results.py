@@ -43,9 +43,12 @@ def _lines(
         label = " ".join(filter(None, [style.get("label"), name]))
         own_style: dict[str, Any] = style | {"label": label or None}
         (line,) = ax.plot(x, columns[:, column], **own_style)
-        if errors is not None:
+        colour = line.get_color()
+        if errors is not None and len(x) == 1:  # a band would have no width
+            ax.errorbar(x, columns[:, column], errors[:, column], fmt="none", ecolor=colour)
+        elif errors is not None:
             low, high = (columns[:, column] + sign * errors[:, column] for sign in (-1, 1))
-            ax.fill_between(x, low, high, color=line.get_color(), alpha=0.3, linewidth=0)
+            ax.fill_between(x, low, high, color=colour, alpha=0.3, linewidth=0)
     if any(names) or "label" in style:
         ax.legend()
     return ax
@@ -141,6 +144,7 @@ def mean(accumulator: MeanVarianceCalculator, ax: "Axes | None", **keywords: Any
         ax, np.arange(len(rows), dtype=float), rows, names, {"marker": "."} | keywords, spread
     )
     ax.set(xlabel="index", ylabel=f"mean of {_name(observable)}")
+    ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     return ax
 
 
