@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import pty
 import signal
 import sys
 import threading
@@ -170,6 +171,17 @@ def test_who_sees_it(system, monkeypatch, stream, variable, progress, shown):
 
 
 @pytest.mark.one_rank
+def test_a_terminal_that_tells_no_size_gets_the_bar(system, monkeypatch):
+    screen, device = pty.openpty()
+    with os.fdopen(screen, "rb", 0) as shown, os.fdopen(device, "w") as terminal:
+        assert os.get_terminal_size(device) == (0, 0)
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "stderr", terminal)
+            system.integrator.run(100)
+        print("end", file=terminal, flush=True)
+        assert b"0/100" in shown.readline()
+
+
 def test_a_short_run_shows_nothing(system, monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     system.integrator.run(99)

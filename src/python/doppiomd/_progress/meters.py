@@ -1,9 +1,10 @@
 """The two displays of a run's progress."""
 
+import os
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from tqdm import tqdm
 
@@ -17,6 +18,14 @@ else:
     _Tqdm = tqdm
 
 
+def _has_no_size() -> bool:
+    """As a terminal that a container or a scheduler has made. tqdm would find no room on it."""
+    try:
+        return 0 in os.get_terminal_size(sys.stderr.fileno())
+    except (AttributeError, OSError, ValueError):
+        return False
+
+
 class Bar(_Tqdm):
     """For someone who watches. It goes when the run ends, and leaves the script's output clean."""
 
@@ -26,9 +35,8 @@ class Bar(_Tqdm):
     _lock = threading.RLock()
 
     def __init__(self, done: int, steps: int) -> None:
-        super().__init__(
-            desc="run", initial=done, total=steps, unit="step", leave=False, dynamic_ncols=True
-        )
+        size: Any = {"ncols": 80, "nrows": 24} if _has_no_size() else {"dynamic_ncols": True}
+        super().__init__(desc="run", initial=done, total=steps, unit="step", leave=False, **size)
 
 
 class Lines:
