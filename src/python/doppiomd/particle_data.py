@@ -62,7 +62,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         With a `pos` of shape (3,) it adds one and returns its handle. With (N, 3) it adds N and
         returns their slice; each other property is then one value for all, or N values. Ids count
         up from the highest in use, unless `id` is given. `species` and `parameters` are dicts by
-        name. If anything is wrong, none is added.
+        name. If anything is wrong, none is added. `help(ParticleHandle)` lists the properties.
         """
         if properties is not None:
             if not isinstance(properties, Mapping):
