@@ -32,7 +32,7 @@ def _matches(particles: ParticleSlice, name: str, wanted: object) -> Any:
     if isinstance(values, list):
         return np.array([np.array_equal(own, row) for own in values], dtype=bool)
     # A list of types that is as long as the slice would be compared particle by particle.
-    if row.size != 1 and row.shape != values.shape[1:]:
+    if row.shape not in ((), (1,), values.shape[1:]):
         raise ArgumentError(
             f"select() takes the {name} of one particle, not the shape {row.shape}; "
             "to choose among several, give it a function"
