@@ -20,7 +20,8 @@ struct Node {
   double alias_k2, alias_smooth;
 };
 
-std::array<Node, quadrature_nodes> nodes_up_to(double end, double shortest, double alpha, int order) {
+std::array<Node, quadrature_nodes> nodes_up_to(double end, double shortest, double alpha,
+                                               int order) {
   std::array<Node, quadrature_nodes> row{};
   for (int n = 0; n < quadrature_nodes; ++n) {
     double const k = (n + 0.5) * end / quadrature_nodes;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 namespace doppio {
@@ -22,16 +23,19 @@ std::string hints_on_speed(State const& state, Communicator const& ranks, Accele
 
   hint(mode == Acceleration::none,
        "'none' is the scalar reference; 'cpu-simd' is the one for work");
-  hint(on_device && count > 0 && count < 2000, count,
-       " particles cannot keep a GPU busy; try 'cpu-simd'");
+  hint(on_device && count > 0 && count < 2000,
+       "so few particles cannot keep a GPU busy; try 'cpu-simd'");
   hint(on_device && ranks.size() > 1, "on several GPU ranks the host takes part in every step");
-  hint(ranks.size() > 1 && count > 0 && count / ranks.size() < 500, "with ", count / ranks.size(),
-       " particles on each rank, a step is mostly communication; try fewer ranks, or --replicas");
-  hint(steps_per_list > 0 && steps_per_list < 3, "the lists lasted ", steps_per_list,
-       " steps in the last run; ",
+  hint(ranks.size() > 1 && count > 0 && count / ranks.size() < 500,
+       "with so few particles on each rank, a step is mostly communication; try fewer ranks, or "
+       "--replicas");
+  hint(steps_per_list > 0 && steps_per_list < 3,
+       "the lists lasted fewer than three steps in the last run; ",
        skin ? "cell_system.skin may be too small" : "particles move far in a step");
-  hint(skin && range > 0 && *skin > 2 * range,
-       "cell_system.skin is more than twice the longest cutoff");
+  // Where particles are far apart, a wide skin costs little.
+  double const widening = skin && range > 0 ? std::pow(1 + *skin / range, 3) : 1;
+  hint(widening > 4 && widening * neighbours > 100,
+       "cell_system.skin is so wide that few of the listed pairs are within the cutoff");
   hint(neighbours > 2000, "the cutoff ", range, " can reach about ",
        static_cast<std::int64_t>(neighbours), " neighbours");
   hint(state.pair_table->has<GayBerne>() && !on_device,

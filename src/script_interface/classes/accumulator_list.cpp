@@ -21,7 +21,6 @@ void AutomaticUpdates::note_steps(std::int64_t steps, bool may_sample) {
 
 namespace {
 
-
 class AccumulatorList final : public SystemPart {
  public:
   using SystemPart::SystemPart;

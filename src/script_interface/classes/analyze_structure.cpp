@@ -10,7 +10,6 @@
 namespace doppio::script {
 namespace {
 
-
 Moments moments(Analysis& self, Value const& types, bool by_mass) {
   if (types.is_none()) fail(ErrorKind::invalid_value, "p_type must be given");
   auto const* const array = types.as_if<Array>();
@@ -52,17 +51,23 @@ void add_moments(ClassBuilder<Analysis>& builder) {
               })
       .method(
           {"center_of_mass", "Unfolded, and without virtual sites.", Dispatch::collective, type},
-          [](Analysis& self, Value const& types) { return moments_of_some(self, types, true).centre; })
-      .method({"angular_momentum", "Of the translation, about the origin.", Dispatch::collective, type},
-              [](Analysis& self, Value const& types) {
-                return moments(self, types, true).angular_momentum;
-              })
-      .method({"moment_of_inertia_matrix", "About the centre of mass.", Dispatch::collective, type}, &inertia)
-      .method({"gyration_tensor", "The mean of d d about the mean position.", Dispatch::collective, type},
+          [](Analysis& self, Value const& types) {
+            return moments_of_some(self, types, true).centre;
+          })
+      .method(
+          {"angular_momentum", "Of the translation, about the origin.", Dispatch::collective, type},
+          [](Analysis& self, Value const& types) {
+            return moments(self, types, true).angular_momentum;
+          })
+      .method({"moment_of_inertia_matrix", "About the centre of mass.", Dispatch::collective, type},
+              &inertia)
+      .method({"gyration_tensor", "The mean of d d about the mean position.", Dispatch::collective,
+               type},
               &gyration);
 }
 
-template <ChainSize size> std::vector<double> sizes(Analysis& self, int first, int count, int length) {
+template <ChainSize size>
+std::vector<double> sizes(Analysis& self, int first, int count, int length) {
   auto const found = chain_sizes(self.settled(), self.ranks(), {first, count, length}, size);
   return {found.begin(), found.begin() + (size == ChainSize::hydrodynamic ? 2 : 4)};
 }
@@ -79,7 +84,8 @@ void add_chains(ClassBuilder<Analysis>& builder) {
       .method({"calc_rg", "Mean and deviation of the radius of gyration, and of its square.",
                Dispatch::collective, chains},
               &sizes<ChainSize::gyration>)
-      .method({"calc_rh", "Mean and deviation of the hydrodynamic radius.", Dispatch::collective, chains},
+      .method({"calc_rh", "Mean and deviation of the hydrodynamic radius.", Dispatch::collective,
+               chains},
               &sizes<ChainSize::hydrodynamic>);
 }
 
@@ -166,9 +172,10 @@ void add_neighbours(ClassBuilder<Analysis>& builder) {
                Dispatch::root,
                {{"separations", "Rows of 3."}}},
               &minimum_images)
-      .method(
-          {"_folded", "A point, folded into the box.", Dispatch::root, {{"pos", "The point."}}},
-          [](Analysis& self, Vec3d const& point) { return self.system().current_box().folded(point); });
+      .method({"_folded", "A point, folded into the box.", Dispatch::root, {{"pos", "The point."}}},
+              [](Analysis& self, Vec3d const& point) {
+                return self.system().current_box().folded(point);
+              });
 }
 
 }  // namespace

@@ -106,14 +106,14 @@ class CellSystem final : public SystemPart {
   }
 };
 
-
 Field const use_lists{
     "use_verlet_lists", "Only stored: the engines always keep lists, which are exact.", {}, true};
 
 void add_decompositions(ClassBuilder<CellSystem>& builder) {
   builder
-      .read_only({"decomposition_type", "Which of the three methods named set_ was called last."},
-                 [](CellSystem& self) { return decompositions.name_of(self.cells().decomposition); })
+      .read_only(
+          {"decomposition_type", "Which of the three methods named set_ was called last."},
+          [](CellSystem& self) { return decompositions.name_of(self.cells().decomposition); })
       .read_only({"cutoff_regular", "Of a hybrid decomposition; else None."},
                  [](CellSystem& self) { return self.cells().cutoff_regular; })
       .read_only({"n_square_types", "Of a hybrid decomposition; else None."},

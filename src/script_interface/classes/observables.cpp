@@ -48,14 +48,14 @@ Selection selection_in(Record const& given, char const* ids_name = "ids",
 void add_observable(Registry& registry, char const* name, char const* help, Fields const& fields,
                     std::function<Observable(Record const&)> const& make,
                     char const* family = "observable") {
-  auto builder =
-      class_with_arguments<ObservableObject>(registry, {name, family, help}, fields, [make](Record given) {
+  auto builder = class_with_arguments<ObservableObject>(
+      registry, {name, family, help}, fields, [make](Record given) {
         Observable made = make(given);
         return std::make_shared<ObservableObject>(std::move(given), std::move(made));
       });
-  builder.read_only({"_shape", "Of its values; None if it depends on the System."}, [](ObservableObject& self) {
-    return self.core.shape ? list_of(*self.core.shape) : Value();
-  });
+  builder.read_only(
+      {"_shape", "Of its values; None if it depends on the System."},
+      [](ObservableObject& self) { return self.core.shape ? list_of(*self.core.shape) : Value(); });
   add_notes(builder);
 }
 
@@ -116,7 +116,8 @@ void add_chain_observables(Registry& registry) {
   add("CosPersistenceAngles", "Entry i is the mean cosine between links i + 1 apart.", persistence);
   add_observable(registry, "PairwiseDistances",
                  "From each particle to each target; a pair appears once.",
-                 {selection_field(), selection_field("target_ids"), types_field(), types_field("target_types")},
+                 {selection_field(), selection_field("target_ids"), types_field(),
+                  types_field("target_types")},
                  [](Record const& given) {
                    return observable::pairwise_distances(
                        selection_in(given), selection_in(given, "target_ids", "target_types"));
@@ -169,9 +170,9 @@ Field max_field(char const* axis, std::optional<Value> fallback = {}) {
 
 Fields profile_fields(AxisNames const& axes) {
   if (axes == cartesian) {
-    return {selection_field(),    bins_field("x"), bins_field("y"), bins_field("z"),
-            min_field("x"), max_field("x"),  min_field("y"),  max_field("y"),
-            min_field("z"), max_field("z"),  types_field()};
+    return {selection_field(), bins_field("x"), bins_field("y"), bins_field("z"),
+            min_field("x"),    max_field("x"),  min_field("y"),  max_field("y"),
+            min_field("z"),    max_field("z"),  types_field()};
   }
   return {selection_field(),
           max_field("r"),
@@ -249,11 +250,11 @@ void add_observable_classes(Registry& registry) {
   add_of_system(registry);
   Field others = selection_field("ids2");
   others.fallback = List();
-  add_observable(registry, "RDF",
-                 "The radial distribution within some particles, or from them to others.",
-                 {selection_field("ids1"), others, bins_field("r"), min_field("r", non_negative, 0.0),
-                  max_field("r"), types_field("types1"), types_field("types2")},
-                 make_rdf, "");
+  add_observable(
+      registry, "RDF", "The radial distribution within some particles, or from them to others.",
+      {selection_field("ids1"), others, bins_field("r"), min_field("r", non_negative, 0.0),
+       max_field("r"), types_field("types1"), types_field("types2")},
+      make_rdf, "");
 }
 
 }  // namespace doppio::script

@@ -13,7 +13,6 @@
 namespace doppio::script {
 namespace {
 
-
 ParticleList& list_of(Object* self) { return static_cast<ParticleList&>(*self); }
 Field ids_field() { return {"id", "A particle id, or a list of them."}; }
 
@@ -72,13 +71,14 @@ void add_membership(ClassBuilder<ParticleList>& builder) {
 
 void add_edits(ClassBuilder<ParticleList>& builder) {
   builder
-      .method({.name = "add",
-               .help = "Adds one particle or many, and returns the ids.",
-               .dispatch = Dispatch::replicated,
-               .arguments = ParticleList::edit_fields({"id", "By default the next free.", {}, Value()}),
-               .prepare = [](Object* self, List& values) { list_of(self).prepare_add(values); },
-               .run = [](Object* self, List const& values,
-                         Context const&) { return list_of(self).add(values); }})
+      .method(
+          {.name = "add",
+           .help = "Adds one particle or many, and returns the ids.",
+           .dispatch = Dispatch::replicated,
+           .arguments = ParticleList::edit_fields({"id", "By default the next free.", {}, Value()}),
+           .prepare = [](Object* self, List& values) { list_of(self).prepare_add(values); },
+           .run = [](Object* self, List const& values,
+                     Context const&) { return list_of(self).add(values); }})
       .method({.name = "update",
                .help = "Sets properties, to one value for all or to one each.",
                .dispatch = Dispatch::replicated,
@@ -99,7 +99,8 @@ void add_edits(ClassBuilder<ParticleList>& builder) {
 
 /// Python makes a property of each method whose name begins with "read_".
 template <class Read>
-void add_reader(ClassBuilder<ParticleList>& builder, std::string const& name, char const* help, Read read) {
+void add_reader(ClassBuilder<ParticleList>& builder, std::string const& name, char const* help,
+                Read read) {
   builder.method({.name = "read_" + name,
                   .help = help,
                   .dispatch = Dispatch::collective,
@@ -129,7 +130,8 @@ void add_readers(ClassBuilder<ParticleList>& builder) {
 }
 
 /// Makes all of several edits, or none.
-template <class Items, class Edit> void edit_each(ParticleList& self, Items const& items, Edit edit) {
+template <class Items, class Edit>
+void edit_each(ParticleList& self, Items const& items, Edit edit) {
   auto const edit_all = [&] { std::ranges::for_each(items, edit); };
   if (items.size() > 1) self.directory().rehearse(edit_all);
   edit_all();
@@ -193,12 +195,13 @@ void add_exclusions(ClassBuilder<ParticleList>& builder) {
                   return Array::copy_of<std::int64_t>(self.directory().exclusions(id));
                 });
               })
-      .method(
-          {"auto_exclusions",
-           "Adds an exclusion between any two particles that a short path of bonds links.",
-           Dispatch::root,
-           {{"distance", "The most two-body bonds on that path.", non_negative}}},
-          [](ParticleList& self, int distance) { self.directory().exclude_bonded_neighbors(distance); });
+      .method({"auto_exclusions",
+               "Adds an exclusion between any two particles that a short path of bonds links.",
+               Dispatch::root,
+               {{"distance", "The most two-body bonds on that path.", non_negative}}},
+              [](ParticleList& self, int distance) {
+                self.directory().exclude_bonded_neighbors(distance);
+              });
 }
 
 }  // namespace
@@ -211,9 +214,10 @@ void add_particle_classes(Registry& registry) {
   add_declared_access(builder);
   add_bonds(builder);
   add_exclusions(builder);
-  builder.state([](ParticleList& self) { return particle_state(self.system()); },
-                [](ParticleList& self, Record const& state) { restore_particles(self.system(), state); },
-                Dispatch::collective, Dispatch::collective);
+  builder.state(
+      [](ParticleList& self) { return particle_state(self.system()); },
+      [](ParticleList& self, Record const& state) { restore_particles(self.system(), state); },
+      Dispatch::collective, Dispatch::collective);
 }
 
 }  // namespace doppio::script

@@ -252,7 +252,6 @@ class ReactionMethod final : public Object {
   Revision proposed_at_ = 0;
 };
 
-
 Field system_field() { return {"system", "Whose particles react."}; }
 Field reaction_field() {
   return {"reaction_id", "Counts the reactions in the order in which they were added."};
@@ -268,7 +267,8 @@ void set_slab(ReactionMethod& self, SystemRef const& system, double start, doubl
   self.core.region = {.slab = {{start, end}}};
 }
 
-void set_cylinder(ReactionMethod& self, SystemRef const& system, double x, double y, double radius) {
+void set_cylinder(ReactionMethod& self, SystemRef const& system, double x, double y,
+                  double radius) {
   Vec3d const& edges = system->state().box->edges;
   if (x > edges.x || y > edges.y)
     fail(ErrorKind::invalid_value, "center_x and center_y must be within the box");
@@ -311,7 +311,7 @@ void add_region(ClassBuilder<ReactionMethod>& builder) {
 }
 
 ClassBuilder<ReactionMethod> method_class(Registry& registry, char const* name, char const* help,
-                                std::vector<Field> fields) {
+                                          std::vector<Field> fields) {
   fields.insert(fields.begin(),
                 {field_of<double>("kT", "The thermal energy.", non_negative),
                  field_of<std::int64_t>("seed", "Of its random numbers.", non_negative)});
@@ -369,7 +369,7 @@ ClassBuilder<ReactionMethod> method_class(Registry& registry, char const* name, 
 }
 
 ClassBuilder<ReactionMethod> ensemble_class(Registry& registry, char const* name, char const* help,
-                                  std::vector<Field> fields) {
+                                            std::vector<Field> fields) {
   Field const radii{"exclusion_radius_per_type",
                     "A list of [type, radius]. Two listed types keep the sum of their radii.",
                     {},
@@ -384,8 +384,8 @@ ClassBuilder<ReactionMethod> ensemble_class(Registry& registry, char const* name
   auto builder = method_class(registry, name, help, fields);
   builder
       .parameter(
-          radii, [](ReactionMethod& self) { return rows_of(self.core.exclusion_radii); }, &ReactionMethod::set_radii,
-          root)
+          radii, [](ReactionMethod& self) { return rows_of(self.core.exclusion_radii); },
+          &ReactionMethod::set_radii, root)
       .parameter(
           search, [](ReactionMethod& self) { return searches.name_of(self.searches_in_parallel); },
           [](ReactionMethod& self, std::string const& choice) {

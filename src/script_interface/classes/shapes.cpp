@@ -39,8 +39,9 @@ void add_distance_queries(ClassBuilder<ShapeObject>& builder) {
                   fail(ErrorKind::invalid_value, "the position is inside a member of the Union");
                 return List{distance, encode(vector)};
               })
-      .method({"is_inside", "Whether the distance is zero or less.", Dispatch::root, {position}},
-              [](ShapeObject& self, Vec3d const& point) { return nearest(self, point).distance <= 0; });
+      .method(
+          {"is_inside", "Whether the distance is zero or less.", Dispatch::root, {position}},
+          [](ShapeObject& self, Vec3d const& point) { return nearest(self, point).distance <= 0; });
 }
 
 void change(ShapeObject& self, ShapeFormula const& formula, List const& values) {
@@ -119,8 +120,8 @@ void remove_members(ShapeObject& self, Value const& given) {
 
 void add_union(Registry& registry) {
   Field const shapes{"shape", "A shape, or a list of them."};
-  ClassBuilder<ShapeObject> builder(registry,
-                             {"Union", "", "Several shapes as one. The nearest of them counts."});
+  ClassBuilder<ShapeObject> builder(
+      registry, {"Union", "", "Several shapes as one. The nearest of them counts."});
   builder.constructor<>({})
       .method({"add", "Adds shapes.", Dispatch::replicated, {shapes}}, &add_members)
       .method({"remove", "Removes shapes.", Dispatch::replicated, {shapes}}, &remove_members)

@@ -62,7 +62,6 @@ void SolverObject::adopt(Solver const& active, Vec3d const& present_edges) {
 
 namespace {
 
-
 /// The admitted arguments of a constructor, by name.
 struct Arguments {
   std::vector<Field> const& fields;
@@ -111,10 +110,9 @@ void restore_solver(SolverObject& self, Record const& state) {
 /// A parameter reads as it was given, unless `present` knows better.
 using Present = std::optional<Value> (*)(SolverObject const&, std::string const& name);
 
-ClassBuilder<SolverObject> add_solver(Registry& registry, char const* name, char const* help,
-                              std::vector<Field> fields,
-                              std::function<void(SolverObject&, Arguments const&)> const& read,
-                              Present present = nullptr) {
+ClassBuilder<SolverObject> add_solver(
+    Registry& registry, char const* name, char const* help, std::vector<Field> fields,
+    std::function<void(SolverObject&, Arguments const&)> const& read, Present present = nullptr) {
   std::size_t const own_fields = fields.size();
   Field const checks = flag("check_neutrality", "Whether a net charge is an error.", true);
   Field const tolerance{"charge_neutrality_tolerance",
@@ -143,7 +141,8 @@ ClassBuilder<SolverObject> add_solver(Registry& registry, char const* name, char
       .parameter(
           {checks.name, checks.help}, [](SolverObject& self) { return self.checks_neutrality; },
           [](SolverObject& self, bool checks) { self.checks_neutrality = checks; })
-      .parameter({tolerance.name, tolerance.help, non_negative}, &SolverObject::tolerance, set_tolerance)
+      .parameter({tolerance.name, tolerance.help, non_negative}, &SolverObject::tolerance,
+                 set_tolerance)
       .read_only_untyped({.name = "_arguments", .help = "For checkpoints."},
                          [fields](Object* self, auto&&...) {
                            Record given;
@@ -290,8 +289,9 @@ void add_p3m(Registry& registry, char const* name, char const* help, bool on_gpu
        {"timings", "Only stored: tuning times nothing.", {.lowest = 1}, 10, {ValueKind::integer}},
        flag("check_complex_residuals", "Only stored: the transforms are real.", true)},
       read_p3m, present_p3m)
-      .read_only({"is_tuned", "Whether it has all its parameters."},
-                 [](SolverObject& self) { return self.own.p3m.choice || self.own.p3m.given_alpha > 0; })
+      .read_only(
+          {"is_tuned", "Whether it has all its parameters."},
+          [](SolverObject& self) { return self.own.p3m.choice || self.own.p3m.given_alpha > 0; })
       .read_only({"alpha_L", "alpha times the edge along x."},
                  [](SolverObject& self) { return choice_of(self).alpha_L; })
       .read_only({"r_cut_iL", "r_cut over that edge."},

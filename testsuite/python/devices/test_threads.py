@@ -151,5 +151,7 @@ def test_explain_names_what_is_slow():
     system.cell_system.skin = 0.01
     system.integrator.run(10)
     assert "slow: the lists lasted" in system.explain()
+    system.cell_system.skin = 3.0
+    assert "slow: cell_system.skin is so wide" in system.explain()
     system.acceleration = "none"
     assert "slow: 'none' is the scalar reference" in system.explain()

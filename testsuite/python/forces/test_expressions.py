@@ -95,7 +95,8 @@ def test_any_formula(text):
 
 
 @pytest.mark.parametrize(
-    "part", ["(1 + r**0) ** -1", "sqrt(r - r + a)", "abs(r - r - a)", "max(r - r, a)", "step(r / r)"]
+    "part",
+    ["(1 + r**0) ** -1", "sqrt(r - r + a)", "abs(r - r - a)", "max(r - r, a)", "step(r / r)"],
 )
 def test_a_variable_may_cancel_inside_a_function(part):
     system, ends = dimers(VECTOR)
