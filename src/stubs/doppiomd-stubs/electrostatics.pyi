@@ -7,6 +7,8 @@ import numpy.typing as npt
 import doppiomd
 from typing import TYPE_CHECKING, Any, ClassVar
 from doppiomd import _not_yet
+from doppiomd._bridge import spelling_hint
+from doppiomd._errors import ArgumentError
 from doppiomd._messages import say
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._refusals import stand_ins

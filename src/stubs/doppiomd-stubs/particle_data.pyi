@@ -19,7 +19,7 @@ from doppiomd._particles.reference import id_of
 from doppiomd._particles.slice import ParticleSlice, Types, of_types
 from doppiomd._types import AnyPath
 
-def _matches(values: Any, wanted: object) -> Any:
+def _matches(particles: ParticleSlice, name: str, wanted: object) -> Any:
     ...
 
 class ParticleParameters(SystemMember):
