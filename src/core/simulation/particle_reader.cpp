@@ -3,6 +3,7 @@
 #include "simulation/named_particles.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -16,7 +17,11 @@ void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::sp
                              Value value) const {
   bool const is_root = ranks_.is_root();
   std::vector<Index> places;
-  std::vector<T> own(is_root ? 0 : ids.size() * width);
+  std::unique_ptr<T[]> own;  // not zeroed, since most of it stays unused
+  if (!is_root) {
+    places.reserve(ids.size());
+    own = std::make_unique_for_overwrite<T[]>(ids.size() * width);
+  }
   for_each_named(ids, state_.particles, [&](std::size_t k, Index i) {
     if (!is_root) places.push_back(static_cast<Index>(k));
     T* const row = is_root ? &rows[k * width] : &own[(places.size() - 1) * width];
@@ -31,8 +36,9 @@ void ParticleReader::collect(std::span<ParticleId const> ids, int width, std::sp
   });
   if (ranks_.size() == 1) return;
   Bytes message;
+  message.reserve(sizeof(std::size_t) + places.size() * (sizeof(Index) + width * sizeof(T)));
   append_list(message, std::span(places));
-  append_all(message, std::span(own).first(places.size() * width));
+  append_all(message, std::span(own.get(), places.size() * width));
   for (Bytes const& part : ranks_.gather(std::move(message))) {
     ByteReader reader(part);
     for (std::size_t const k : reader.read_list<Index>())

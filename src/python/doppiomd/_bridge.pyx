@@ -1,15 +1,19 @@
 # cython: auto_pickle=False
 """The one bridge between Python and the object layer: values, calls and tables."""
 
-from cpython.buffer cimport PyBUF_ND, PyBuffer_FillInfo, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport (
+    PyBUF_STRIDES, PyBuffer_FillInfo, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
+)
 from cpython.exc cimport PyErr_SetObject
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
 from cpython.pylifecycle cimport Py_AtExit
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.signal cimport SIGINT
 from libc.stdint cimport int64_t, uintptr_t
 from libcpp cimport bool as cpp_bool
 from libcpp.memory cimport shared_ptr
 from libcpp.string cimport string
-from libcpp.utility cimport move, pair
+from libcpp.utility cimport move
 from libcpp.vector cimport vector
 
 from doppiomd cimport _script_interface as cpp
@@ -23,6 +27,7 @@ from collections.abc import Collection, Mapping
 from inspect import Parameter
 from numbers import Integral, Real
 
+cdef object ndarray  # saves looking it up for each argument
 from numpy import asarray, bool_, dtype, float64, int64, ndarray
 
 from doppiomd._errors import ArgumentError, FileError, GpuError, GpuMemoryError, SimulationError
@@ -105,70 +110,98 @@ cdef dict dtypes_by_kind = {
 }
 
 
-cdef Value array_value(array, list borrowed, int depth) except *:
-    kind = dtypes_by_kind.get(array.dtype.kind)
-    if kind is None or array.ndim > MAX_DIMENSIONS:
-        return to_value(array.tolist(), borrowed, depth + 1)
-    array = asarray(array, numpy_types[kind], "C")
-    if not array.flags.aligned:
-        array = array.copy()
-    borrowed.append(array)
+# These write in place: a temporary Value costs Cython more than the conversion does.
+cdef extern from *:
+    """
+    template <class T> static void fill(doppio::script::Value& none, T content) {
+      std::construct_at(&none, std::move(content));
+    }
+    """
+    void fill[T](Value&, T)
+
+
+cdef bint is_plain_buffer(const Py_buffer* view) noexcept:
+    return PyBuffer_IsContiguous(<Py_buffer*>view, b"C") and <size_t>view.buf % view.itemsize == 0
+
+
+cdef int from_array(Value& value, array, list borrowed, int depth) except -1:
+    element = array.dtype
+    kind = dtypes_by_kind.get(element.kind)
+    if kind is None:
+        return to_value(value, array.tolist(), borrowed, depth + 1)
+    if element is not numpy_types[kind]:
+        array = asarray(array, numpy_types[kind])
 
     cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_STRIDES)
+    cdef bint fits = view.ndim <= MAX_DIMENSIONS
+    cdef bint can_borrow = fits and is_plain_buffer(&view)
     cdef cpp.Shape shape
     cdef int axis
-    PyObject_GetBuffer(array, &view, PyBUF_ND)
-    for axis in range(view.ndim):
-        shape.push_back(view.shape[axis])
-    cdef const void* data = view.buf
+    if can_borrow:
+        for axis in range(view.ndim):
+            shape.push_back(view.shape[axis])
+        fill(value, cpp.Array.borrow(<Dtype><int>kind, shape, view.buf))
     PyBuffer_Release(&view)
-    return Value(cpp.Array.borrow(<Dtype><int>kind, shape, data))
+    if not can_borrow:
+        return to_value(value, array.copy() if fits else array.tolist(), borrowed, depth + 1)
+    borrowed.append(array)
+    return 0
 
 
-cdef vector[Value] to_values(items, list borrowed, int depth) except *:
-    cdef vector[Value] values
+cdef int to_values(vector[Value]& values, items, list borrowed, int depth) except -1:
     values.reserve(len(items))
     for item in items:
-        values.push_back(to_value(item, borrowed, depth))
-    return move(values)
+        values.emplace_back()
+        to_value(values.back(), item, borrowed, depth)
+    return 0
 
 
-cdef cpp.Keywords to_record(dict items, list borrowed, int depth) except *:
-    cdef cpp.Keywords record
-    cdef string name
+cdef int to_record(cpp.Keywords& record, dict items, list borrowed, int depth) except -1:
+    cdef Py_ssize_t size
+    cdef const char* text
     record.reserve(len(items))
     for key, item in items.items():
-        name = str(key).encode()
-        record.push_back(pair[string, Value](name, to_value(item, borrowed, depth)))
-    return move(record)
+        name = str(key)
+        text = PyUnicode_AsUTF8AndSize(name, &size)
+        record.emplace_back()
+        record.back().first.assign(text, size)
+        to_value(record.back().second, item, borrowed, depth)
+    return 0
 
 
-cdef Value to_value(item, list borrowed, int depth) except *:
-    """Arrays are not copied; `borrowed` keeps them alive."""
+cdef int to_value(Value& value, item, list borrowed, int depth) except -1:
+    """Fills a `value` that is None. Arrays are not copied; `borrowed` keeps them alive."""
+    cdef vector[Value] members
+    cdef cpp.Keywords record
     if item is None:
-        return Value()
-    if item is True or item is False:
-        return Value(<cpp_bool>(item is True))
-    if isinstance(item, float):
-        return Value(<double>item)
-    if isinstance(item, int):
+        pass
+    elif item is True or item is False:
+        fill(value, <cpp_bool>(item is True))
+    elif isinstance(item, int):
         try:
-            return Value(<int64_t>item)
+            fill(value, <int64_t>item)
         except OverflowError:
             raise ValueError("an integer must fit into 64 bits") from None
-    if isinstance(item, str):
-        return Value(<string>item.encode(errors="surrogateescape"))
-    if depth > MAX_NESTING:
+    elif isinstance(item, float):
+        fill(value, <double>item)
+    elif isinstance(item, str):
+        fill(value, <string>item.encode(errors="surrogateescape"))
+    elif depth > MAX_NESTING:
         raise ArgumentError("an argument is nested too deeply")
-    if isinstance(item, ndarray):
-        return array_value(item, borrowed, depth)
-    if isinstance(item, (list, tuple)):
-        return Value(to_values(item, borrowed, depth + 1))
-    if isinstance(item, Handle) and (<Handle>item).target.get() != NULL:
-        return Value((<Handle>item).target)
-    if type(item) is dict:
-        return Value(to_record(item, borrowed, depth + 1))
-    return to_value(plain(item), borrowed, depth + 1)
+    elif isinstance(item, (list, tuple)):
+        to_values(members, item, borrowed, depth + 1)
+        fill[vector[Value]](value, move(members))
+    elif PyObject_TypeCheck(item, <PyTypeObject*>ndarray):
+        from_array(value, item, borrowed, depth)
+    elif isinstance(item, Handle) and (<Handle>item).target.get() != NULL:
+        fill(value, (<Handle>item).target)
+    elif type(item) is dict:
+        to_record(record, item, borrowed, depth + 1)
+        fill[cpp.Keywords](value, move(record))
+    else:
+        to_value(value, plain(item), borrowed, depth + 1)
+    return 0
 
 
 cdef plain(item):
@@ -287,10 +320,13 @@ cdef class Method:
 
     cdef Value dispatch(self, cpp.Object* target, tuple arguments, dict keywords) except *:
         cdef list borrowed = []
-        cdef vector[Value] positional = to_values(arguments, borrowed, 0)
+        cdef vector[Value] positional
         cdef cpp.Keywords named
+        # With room for the defaults, which the dispatcher fills in.
+        positional.reserve(self.method.arguments.size())
+        to_values(positional, arguments, borrowed, 0)
         if keywords:
-            named = to_record(keywords, borrowed, 0)
+            to_record(named, keywords, borrowed, 0)
         cdef cpp.Poll interrupted
         cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
         if sees_signals:

@@ -68,7 +68,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
             if not isinstance(properties, Mapping):
                 raise ArgumentError("add() takes keywords, or one dict of them")
             keywords = {**properties, **keywords}
-        if not keywords.keys() <= _PLAIN_KEYWORDS:
+        if not _PLAIN_KEYWORDS.issuperset(keywords):
             if keywords.keys() & declared.KINDS.keys():
                 return self._add_with_declared(*declared.split_off(keywords))
             shape = np.shape(keywords.get("pos", ()))

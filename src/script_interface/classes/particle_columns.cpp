@@ -26,6 +26,16 @@ void check_shape(ColumnInfo const& info, ParticleIds const& ids, Shape const& sh
        ids.is_single() ? "" : " or " + to_text(each), ", not ", to_text(shape));
 }
 
+/// As `to_array`, but a single number stays where it is.
+Array viewed_as(Dtype dtype, Value const& value, std::string_view name) {
+  if (auto const* const real = value.as_if<double>(); real != nullptr && dtype == Dtype::real)
+    return Array::borrow(dtype, {}, real);
+  if (auto const* const whole = value.as_if<std::int64_t>();
+      whole != nullptr && dtype == Dtype::integer)
+    return Array::borrow(dtype, {}, whole);
+  return to_array(value, dtype, name);
+}
+
 /// The core has 32-bit integers, with which a script's arithmetic would soon overflow.
 template <class Read>
 Value read_integers(ParticleIds const& ids, int width, Element element, Read const& read) {
@@ -72,7 +82,7 @@ ColumnArguments::ColumnArguments(ParticleIds const& ids, std::span<Value const> 
 
 void ColumnArguments::add(ColumnId column, ParticleIds const& ids, Value const& value) {
   ColumnInfo const& info = column_table[column];
-  Array array = to_array(value, dtype_for(info.element), info.name);
+  Array array = viewed_as(dtype_for(info.element), value, info.name);
   check_shape(info, ids, array.shape());
   range_of(info).check(array, info.name);
   if (info.element == Element::real) {

@@ -22,7 +22,7 @@ std::size_t column_field_index(ColumnId column);
 /// The values that a call gives for the `column_fields`, in the form that the core takes.
 class ColumnArguments {
  public:
-  /// Checks types and shapes. The arrays in `values` must outlive this.
+  /// Checks types and shapes. `values` must outlive this.
   ColumnArguments(ParticleIds const& ids, std::span<Value const> values);
   ColumnArguments(ColumnArguments const&) = delete;
   ColumnArguments& operator=(ColumnArguments const&) = delete;
