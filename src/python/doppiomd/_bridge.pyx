@@ -84,15 +84,22 @@ cdef extern from * namespace "doppio::script" nogil:
     // Cython cannot hold a reference that a throwing function returns.
     static Process const* join() { return &join_job(script_classes()); }
     static Class const* find_class(std::string const& name) { return &script_classes().find(name); }
+    // Cython would pass the result through temporaries.
+    static void call_into(Value& result, Dispatcher* dispatcher, Method const* method, Object* self,
+                          List& positional, Keywords& named, auto const& poll) {
+      result = dispatcher->call(*method, self, std::move(positional), std::move(named), poll);
+    }
     }
     """
     const cpp.Process* join() except +translate
     const cpp.Class* find_class(string) except +translate
 
-    cdef cppclass Dispatcher:
-        Value call(
-            const cpp.Method&, cpp.Object*, vector[Value], cpp.Keywords, const cpp.Poll&
-        ) except +translate
+    cdef cppclass Dispatcher
+
+    void call_into(
+        Value&, Dispatcher*, const cpp.Method*, cpp.Object*, vector[Value]&, cpp.Keywords&,
+        const cpp.Poll&
+    ) except +translate
 
 
 # From Python
@@ -310,15 +317,21 @@ cdef class Method:
     cdef const cpp.Method* method
 
     def call(self, Handle handle not None, tuple arguments=(), dict keywords=None, /):
-        return from_value(self.dispatch(handle.target.get(), arguments, keywords))
+        cdef Value result
+        self.dispatch(result, handle.target.get(), arguments, keywords)
+        return from_value(result)
 
     def construct(self, Handle handle not None, tuple arguments, dict keywords, /):
         if handle.target.get() != NULL:
             raise RuntimeError("this object is already initialised")
-        handle.target = self.dispatch(NULL, arguments, keywords).get[shared_ptr[cpp.Object]]()
+        cdef Value result
+        self.dispatch(result, NULL, arguments, keywords)
+        handle.target = result.get[shared_ptr[cpp.Object]]()
         live_handles[<size_t>handle.target.get()] = handle
 
-    cdef Value dispatch(self, cpp.Object* target, tuple arguments, dict keywords) except *:
+    cdef int dispatch(
+        self, Value& result, cpp.Object* target, tuple arguments, dict keywords
+    ) except -1:
         cdef list borrowed = []
         cdef vector[Value] positional
         cdef cpp.Keywords named
@@ -331,20 +344,17 @@ cdef class Method:
         cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
         if sees_signals:
             interrupted = cpp.watch_signals()
-        cdef Value result
         try:
             # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
             with nogil:
-                result = dispatcher.call(
-                    self.method[0], target, move(positional), move(named), interrupted
-                )
+                call_into(result, dispatcher, self.method, target, positional, named, interrupted)
         finally:
             if sees_signals:
                 cpp.resume_signal()
         cdef string warning = cpp.take_warning()
         if not warning.empty():
             warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
-        return move(result)
+        return 0
 
 
 # Callbacks

@@ -143,7 +143,7 @@ List bind(std::span<Field const> fields, List positional, Keywords keywords,
   for (std::size_t index = 0; index < fields.size(); ++index) {
     Field const& field = fields[index];
     if (given[index]) {
-      values[index] = field.admit(std::move(values[index]));
+      if (field.type.kind != ValueKind::none) values[index] = field.admit(std::move(values[index]));
     } else if (!field.fallback) {
       fail(ErrorKind::invalid_argument, callee, "() needs the argument '", field.name, "'");
     } else if (!field.fallback->is_none()) {
