@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
+#include <mutex>
 #include <vector>
 
 namespace doppio {
@@ -34,10 +36,16 @@ class Team {
     void const* thing = nullptr;
   };
 
+  unsigned phase_after(unsigned present);
+  void wake();
+
   std::vector<Slot> shown_;
   alignas(cache_line) std::atomic<int> arrived_ = 0;
   /// Twice the number of meetings, plus 1 once a thread has left with an error.
   alignas(cache_line) std::atomic<unsigned> phase_ = 0;
+  std::atomic<int> sleepers_ = 0;
+  std::mutex sleep_;
+  std::condition_variable change_;
 };
 
 }  // namespace doppio
