@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("picture", nargs="?", type=Path, default=PAGE.with_suffix(".png"))
     picture = parser.parse_args().picture
     rows = first_table(PAGE.read_text(encoding="utf-8"))
-    figure = Figure(figsize=(7, 4.6), layout="constrained")
+    figure = Figure(figsize=(7, 5.4), layout="constrained")
     axes = figure.subplots()
     for peer in dict.fromkeys(row["Peer"] for row in rows):
         ratios = {k: float(row["Ratio"]) for k, row in enumerate(rows) if row["Peer"] == peer}
