@@ -143,16 +143,25 @@ def unpickled(path):
     return pickle.loads(path.read_bytes())["system"]
 
 
+def lost_facts(system, listing, ranks):
+    # Later releases have more to show, and other ranks hold the particles.
+    stored = gzip.decompress((FORMATS / listing).read_bytes()).decode().splitlines()
+    of_ranks = re.compile(r"/(node|node_grid|n_nodes|interaction_range):")
+    missing = set(stored) - set(facts(system))
+    return [line for line in missing if ranks == 1 or not of_ranks.search(line)]
+
+
+def test_every_class_of_version_1(ranks):
+    system = doppiomd.load(FORMATS / "version_1_every_class.h5")
+    assert lost_facts(system, "version_1_every_class.txt.gz", ranks) == []
+
+
 @pytest.mark.parametrize(
     ("name", "load"), [("version_1.h5", doppiomd.load), ("version_1.checkpoint", unpickled)]
 )
 def test_format_version_1(name, load, ranks):
     system = load(FORMATS / name)
-    # Later releases have more to show, and other ranks hold the particles.
-    stored = gzip.decompress((FORMATS / "version_1.txt.gz").read_bytes()).decode().splitlines()
-    of_ranks = re.compile(r"/(node|node_grid|n_nodes|interaction_range):")
-    missing = set(stored) - set(facts(system))
-    assert [line for line in missing if ranks == 1 or not of_ranks.search(line)] == []
+    assert lost_facts(system, "version_1.txt.gz", ranks) == []
 
     salt = system.extra["salt"]
     salt.integrator.run(10)
