@@ -20,7 +20,7 @@ class BoundObject(ScriptObject):
 
     def _bind(self, system: "System | None") -> None:
         """Once the engine's object exists."""
-        self._bound = system or _live_systems.newest()
+        self._bound = _live_systems.checked_or_none(system) or _live_systems.newest()
         self._notes: int | None = self._bound._identity if self._bound else None
 
     def _attach(self) -> None:

@@ -223,7 +223,7 @@ cdef plain(item):
         return asarray(item)
     if isinstance(item, Collection) and not isinstance(item, (Mapping, bytes)):
         return list(item)
-    raise ArgumentError(f"a {type(item).__name__} cannot be used as an argument here")
+    raise ArgumentError(f"a value of the type {type(item).__name__} cannot be used here")
 
 
 # To Python
@@ -329,6 +329,14 @@ cdef class Method:
         handle.target = result.get[shared_ptr[cpp.Object]]()
         live_handles[<size_t>handle.target.get()] = handle
 
+    cdef str last_begun(self, vector[Value]& positional, cpp.Keywords& named):
+        """The name of the argument whose conversion has failed."""
+        if not named.empty():
+            return named.back().first.decode()
+        if 0 < positional.size() <= self.method.arguments.size():
+            return self.method.arguments[positional.size() - 1].name.decode()
+        return "an argument"
+
     cdef int dispatch(
         self, Value& result, cpp.Object* target, tuple arguments, dict keywords
     ) except -1:
@@ -337,9 +345,12 @@ cdef class Method:
         cdef cpp.Keywords named
         # With room for the defaults, which the dispatcher fills in.
         positional.reserve(self.method.arguments.size())
-        to_values(positional, arguments, borrowed, 0)
-        if keywords:
-            to_record(named, keywords, borrowed, 0)
+        try:
+            to_values(positional, arguments, borrowed, 0)
+            if keywords:
+                to_record(named, keywords, borrowed, 0)
+        except ArgumentError as error:
+            raise ArgumentError(f"{self.last_begun(positional, named)}: {error}") from None
         cdef cpp.Poll interrupted
         cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
         if sees_signals:

@@ -5,6 +5,8 @@ import weakref
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from doppiomd._arguments import refusal
+from doppiomd._bridge import python_classes
 from doppiomd._objects import ScriptObject
 
 if TYPE_CHECKING:
@@ -55,8 +57,14 @@ def newest() -> "System | None":
     return next(_newest_first(), None)
 
 
+def checked_or_none(system: "System | None") -> "System | None":
+    if system is not None and not isinstance(system, python_classes["System"]):
+        raise refusal("system", "a System", system)
+    return system
+
+
 def given_or_newest(system: "System | None") -> "System":
-    if (found := system or newest()) is None:
+    if (found := checked_or_none(system) or newest()) is None:
         raise RuntimeError("there is no System; make one first, or pass it as system=")
     return found
 

@@ -1,14 +1,10 @@
 """The errors for names that are misspelt, missing, read-only, or not in Doppio yet."""
 
-import functools
 from collections.abc import Callable, Collection
-from typing import Any, NoReturn, ParamSpec, TypeVar
+from typing import Any, NoReturn
 
 from doppiomd import _bridge, _not_yet
-from doppiomd._errors import ArgumentError, ReadOnlyError
-
-_Given = ParamSpec("_Given")
-_Result = TypeVar("_Result")
+from doppiomd._errors import ReadOnlyError
 
 
 def reject_attribute(owner: object, name: str) -> NoReturn:
@@ -35,19 +31,3 @@ def stand_ins(module: str, known: Collection[str]) -> Callable[[str], Any]:
 
 def reject_write(name: str) -> NoReturn:
     raise ReadOnlyError(f"{name} is read-only")
-
-
-def with_argument_errors(function: Callable[_Given, _Result]) -> Callable[_Given, _Result]:
-    """Has a missing or unknown argument raise ArgumentError, as in the methods of the tables."""
-
-    @functools.wraps(function)
-    def call(*arguments: _Given.args, **keywords: _Given.kwargs) -> _Result:
-        try:
-            return function(*arguments, **keywords)
-        except TypeError as error:
-            has_begun = error.__traceback__ and error.__traceback__.tb_next
-            if has_begun:
-                raise
-            raise ArgumentError(str(error)) from None
-
-    return call

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import checked
 from doppiomd._reprs import as_list
 from doppiomd.electrostatics import Container, ElectrostaticInteraction
 from doppiomd.highlander import ThereCanOnlyBeOne
@@ -24,16 +24,16 @@ class Actors:
         solver = self._electrostatics.solver
         return [] if solver is None else [solver]
 
+    @checked
     def add(self, actor: ElectrostaticInteraction) -> None:
         """Activates a solver, if there is none."""
-        if not isinstance(actor, ElectrostaticInteraction):
-            raise ArgumentError(f"an actor must be an electrostatics solver, got {actor!r}")
         if actor in self.active_actors:
             raise ThereCanOnlyBeOne(f"this {type(actor).__name__} is active already")
         if self.active_actors:
             raise RuntimeError("an electrostatics solver is already active")
         self._electrostatics.solver = actor
 
+    @checked
     def remove(self, actor: ElectrostaticInteraction) -> None:
         """Switches the active solver off."""
         if actor not in self.active_actors:

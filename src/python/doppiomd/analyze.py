@@ -8,6 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd import _modes, _terms
+from doppiomd._arguments import finite_floats
 from doppiomd._objects import SystemMember
 from doppiomd._particles.reference import ParticleReference, id_of
 from doppiomd._types import Floats
@@ -86,9 +87,7 @@ class Analysis(SystemMember, table="Analysis", private=["calculate"]):
 
 def autocorrelation(time_series: npt.ArrayLike) -> Floats:
     """For each lag the mean of x(t) . x(t + lag), with no mean removed and no normalisation."""
-    series = np.asarray(time_series, float)
-    if series.ndim not in (1, 2):
-        raise ValueError(f"time_series must have 1 or 2 dimensions, not the shape {series.shape}")
+    series = finite_floats(time_series, "time_series", [1, 2])
     if (count := len(series)) == 0:
         return np.empty(0)
     power = np.abs(np.fft.rfft(series.reshape(count, -1), 2 * count, axis=0)) ** 2

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from doppiomd import _bridge
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._lent_arrays import DeviceArray, lent, recall
 from doppiomd._objects import MemberList
@@ -94,6 +95,7 @@ class Callbacks(MemberList[str], table="Callbacks", private=["members"]):
         self._construct(system)
         self._functions: dict[str, _Function] = {}
 
+    @checked
     def add(
         self,
         name: str,
@@ -105,9 +107,7 @@ class Callbacks(MemberList[str], table="Callbacks", private=["members"]):
         `arrays` names the library in which it is written. One of the same name is replaced. A
         checkpoint keeps only the name, and cannot run until the function has been added again.
         """
-        if not callable(function):
-            raise ArgumentError("function must be callable")
-        if arrays not in _LIBRARIES:
+        if not isinstance(arrays, str) or arrays not in _LIBRARIES:
             raise ValueError(f"arrays must be one of {', '.join(_LIBRARIES)}, not {arrays!r}")
         made, key = _Function(name, function, arrays), next(_keys)
         _bridge.callbacks[key] = made

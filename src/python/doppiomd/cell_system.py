@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import checked
 from doppiomd._objects import SystemMember
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import with_argument_errors
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
 
@@ -32,7 +31,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
             return None
         return {"boundary": "xyz"[axes[0]], "direction": "xyz"[axes[1]]}
 
-    @with_argument_errors
+    @checked
     def set_regular_decomposition(
         self,
         use_verlet_lists: bool = True,
@@ -42,8 +41,6 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
 
         Both arguments are only stored: lists are always exact, and shear needs no special cells.
         """
-        if not isinstance(fully_connected_boundary, Mapping | None):
-            raise ArgumentError("fully_connected_boundary must be a dict of boundary and direction")
         self._set_regular_decomposition(use_verlet_lists, **(fully_connected_boundary or {}))
 
     def get_state(self) -> dict[str, Any]:
@@ -86,7 +83,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
         columns = *pairs.T.tolist(), ours, theirs, differences, first.node.tolist()
         return list(zip(*columns, strict=True))
 
-    @with_argument_errors
+    @checked
     def tune_skin(
         self,
         min_skin: float,
@@ -100,7 +97,7 @@ class CellSystem(SystemMember, table="CellSystem", private=["pairs", "near", "ch
         It searches from `min_skin` to `max_skin`, down to an interval as narrow as `tol`. The
         engines use at most half a periodic edge, and `adjust_max_skin` lowers the bound to that.
         """
-        if not (0 <= min_skin <= max_skin < np.inf and tol > 0 and int_steps > 0):
+        if not (0 <= min_skin <= max_skin and tol > 0 and int_steps > 0):
             raise ValueError(
                 "tune_skin() needs 0 <= min_skin <= max_skin, and positive tol and int_steps"
             )

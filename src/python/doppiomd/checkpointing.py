@@ -1,7 +1,7 @@
 """Checkpoints of a script's global variables, and the signals that ask for one."""
 
 import itertools
-import operator
+import os
 import pickle
 import re
 import signal
@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any
 
 from doppiomd import _bridge, _files, _live_systems
+from doppiomd._arguments import checked, require
 from doppiomd._errors import FileError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._reprs import as_call
@@ -28,6 +29,7 @@ _UNDEFINED = object()
 _VIEWS = (ParticleHandle, ParticleSlice, ParticleList, Mpiio, Cluster, Clusters, ClusterStructure)
 
 
+@checked
 def on_signal(signum: int, save: Callable[[], object]) -> None:
     """On that signal, calls `save` and exits with the status `signum`.
 
@@ -82,8 +84,11 @@ class Checkpoint:
             isinstance(checkpoint_id, str) and re.fullmatch(r"[\w-]+", checkpoint_id, re.ASCII)
         ):
             raise ValueError(
-                f"Invalid checkpoint id {checkpoint_id!r}: use letters, digits, '_' and '-'"
+                f"Invalid checkpoint id {checkpoint_id!r}: checkpoint_id takes "
+                "letters, digits, '_' and '-'"
             )
+        if not isinstance(checkpoint_path, str):  # "" is the working directory
+            require(checkpoint_path, "checkpoint_path", str, os.PathLike)
         self._globals = sys._getframe(1).f_globals
         self._folder = (Path(checkpoint_path) / checkpoint_id).resolve()
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -98,7 +103,7 @@ class Checkpoint:
         return as_call(self, {"checkpoint_dir": self.checkpoint_dir, "registered": self._names})
 
     def _path(self, index: int) -> Path:
-        return self._folder / f"{operator.index(index)}.checkpoint"
+        return self._folder / f"{int(index)}.checkpoint"
 
     def _value(self, name: str) -> Any:
         first, *rest = name.split(".")
@@ -162,6 +167,7 @@ class Checkpoint:
             )
         return self.counter - 1
 
+    @checked
     def save(self, checkpoint_index: int | None = None) -> None:
         """Writes `<index>.checkpoint` in one step. The default, `counter`, stays as it is."""
         path = self._path(self.counter if checkpoint_index is None else checkpoint_index)
@@ -169,6 +175,7 @@ class Checkpoint:
         with _files.replacing(path) as partial, partial.open("wb") as file:
             file.writelines([pickled, _trailer(pickled)])
 
+    @checked
     def load(self, checkpoint_index: int | None = None) -> None:
         """Defines and registers the variables of a checkpoint, by default of the last."""
         index = self.get_last_checkpoint_index() if checkpoint_index is None else checkpoint_index
@@ -203,7 +210,7 @@ class Checkpoint:
     def register_signal(self, signum: int) -> None:
         """On that signal, saves and exits with the status `signum`; so will later Checkpoints."""
         if not isinstance(signum, int) or isinstance(signum, bool):
-            raise ValueError(f"a signal is given by its number, not as {signum!r}")
+            raise ValueError(f"signum must be the number of a signal, not {signum!r}")
         if signum in self.checkpoint_signals:
             raise KeyError(f"the signal {signum} is already registered")
         self._arm(signum)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from doppiomd import _live_systems
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError, SimulationError
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call, counted
 from doppiomd._types import Floats
 from doppiomd.pair_criteria import PairCriterion
@@ -63,6 +63,7 @@ class Cluster:
         squares = ((self._from(places[k], places[k:]) ** 2).sum(axis=1) for k in range(len(places)))
         return float(np.sqrt(max(map(np.max, squares))))
 
+    @checked
     def fractal_dimension(self, dr: float) -> tuple[float, float]:
         """The slope of ln n against ln 2 Rg, and the mean squared residual of that fit.
 
@@ -103,6 +104,7 @@ class Clusters:
     def __len__(self) -> int:
         return len(self._structure._members)
 
+    @checked
     def __getitem__(self, cluster_id: int) -> Cluster:
         if not 1 <= cluster_id <= len(self):
             raise IndexError(f"there is no cluster {cluster_id}")
@@ -115,7 +117,7 @@ class Clusters:
 class ClusterStructure:
     """The clusters of at least two particles in `system`, by default the newest, as last found."""
 
-    @with_argument_errors
+    @checked
     def __init__(
         self, pair_criterion: PairCriterion | None = None, system: System | None = None
     ) -> None:
@@ -135,6 +137,7 @@ class ClusterStructure:
         """All parameters, by name."""
         return {"pair_criterion": self.pair_criterion}
 
+    @checked
     def set_params(self, pair_criterion: PairCriterion) -> None:
         """Sets the `pair_criterion`, which decides whether two particles are linked."""
         self.pair_criterion = pair_criterion
@@ -170,7 +173,7 @@ class ClusterStructure:
 
     def cid_for_particle(self, p: ParticleHandle | int) -> int:
         """The id of its cluster."""
-        row = np.searchsorted(self._ids, particle := id_of(p))
+        row = np.searchsorted(self._ids, particle := id_of(p, "p"))
         if row == len(self._ids) or self._ids[row] != particle:
             raise IndexError(f"particle {particle} is in no cluster")
         return int(self._labels[row]) + 1

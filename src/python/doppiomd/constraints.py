@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd._arguments import checked, finite_floats
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
 from doppiomd._objects import MemberList, ScriptObject, WritableObject
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import reject_write, stand_ins, with_argument_errors
+from doppiomd._refusals import reject_write, stand_ins
 from doppiomd._types import Floats, Integers
 
 __all__ = [
@@ -29,6 +30,8 @@ __all__ = [
 ]
 if not TYPE_CHECKING:  # or a type checker would accept any name
     __getattr__ = stand_ins(__name__, __all__)
+
+_MOST_GRID_POINTS = 1_000_000_000
 
 
 class Constraint(ScriptObject):
@@ -114,9 +117,12 @@ class _GridField(Constraint):
         cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike
     ) -> tuple[Integers, Floats]:
         """The shape and the origin of a grid that covers the box."""
-        edges, spacing = np.asarray(box_size, float), np.asarray(grid_spacing, float)
-        if not all(np.isfinite(row).all() and (row > 0).all() for row in (edges, spacing)):
-            raise ValueError("box_size and grid_spacing must be finite and positive")
+        edges = finite_floats(box_size, "box_size", [0, 1])
+        spacing = finite_floats(grid_spacing, "grid_spacing", [0, 1])
+        if not all(row.size in (1, 3) and (row > 0).all() for row in (edges, spacing)):
+            raise ValueError("box_size and grid_spacing must each be 3 positive numbers")
+        if np.prod(np.broadcast_to(edges / spacing + 2, 3)) > _MOST_GRID_POINTS:
+            raise ValueError(f"box_size and grid_spacing give more than {_MOST_GRID_POINTS} points")
         return np.ceil(edges / spacing).astype(np.int64) + 2, -spacing / 2
 
     @classmethod
@@ -128,6 +134,7 @@ class _GridField(Constraint):
         )
 
     @classmethod
+    @checked
     def field_from_fn(
         cls,
         box_size: npt.ArrayLike,
@@ -136,6 +143,8 @@ class _GridField(Constraint):
         codim: int | None = None,
     ) -> Floats:
         """`f(position)` at each of those points, which has `codim` numbers."""
+        if codim not in (None, 1, 2, 3):
+            raise ValueError(f"codim must be 1, 2 or 3, not {codim}")
         points = cls.field_coordinates(box_size, grid_spacing)
         field = np.empty((*points.shape[:3], codim or cls._codim))
         for index in np.ndindex(*points.shape[:3]):
@@ -146,7 +155,7 @@ class _GridField(Constraint):
 class _ScaledField(_GridField):
     __slots__ = ()
 
-    @with_argument_errors
+    @checked
     def __init__(
         self,
         field: object = None,
@@ -155,8 +164,6 @@ class _ScaledField(_GridField):
         particle_scales: Mapping[int, float] | None = None,
     ) -> None:
         scales = {} if particle_scales is None else particle_scales
-        if not isinstance(scales, Mapping):
-            raise ArgumentError("particle_scales must be a dict from id to factor")
         rows = sorted([id_of(particle), scale] for particle, scale in scales.items())
         self._construct(field, grid_spacing, default_scale, rows)
 

@@ -27,7 +27,8 @@ class PairCriterion(WritableObject):
             raise ValueError("decide() takes two particles or two ids")
         if isinstance(p1, ParticleReference):
             system = p1._list._system
-        return bool(self._decide(_live_systems.given_or_newest(system), id_of(p1), id_of(p2)))
+        ids = id_of(p1, "p1"), id_of(p2, "p2")
+        return bool(self._decide(_live_systems.given_or_newest(system), *ids))
 
 
 _CLASSES = make_family("criterion", PairCriterion, private=["decide", "clusters"])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from doppiomd import _lent_arrays
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
@@ -66,7 +67,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """
         if properties is not None:
             if not isinstance(properties, Mapping):
-                raise ArgumentError("add() takes keywords, or one dict of them")
+                raise ArgumentError("add() takes properties as keywords, or in one dict")
             keywords = {**properties, **keywords}
         if not _PLAIN_KEYWORDS.issuperset(keywords):
             if keywords.keys() & declared.KINDS.keys():
@@ -98,7 +99,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
 
     def by_id(self, p_id: int) -> ParticleHandle:
         """The handle of a particle. Whether it exists is checked when the handle is used."""
-        return make_handle(self, p_id if type(p_id) is int else id_of(p_id))
+        return make_handle(self, p_id if type(p_id) is int else id_of(p_id, "p_id"))
 
     def by_ids(self, ids: Iterable[int]) -> ParticleSlice:
         """The slice of these particles, in this order."""
@@ -108,6 +109,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """The slice of all present particles, by ascending id."""
         return ParticleSlice(self, self._ids())
 
+    @checked
     def select(
         self, condition: Callable[[ParticleHandle], object] | None = None, /, **properties: object
     ) -> ParticleSlice:
@@ -128,6 +130,7 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
         """All pairs of particles, the lower id first."""
         return itertools.combinations(self, 2)
 
+    @checked
     def writevtk(self, fname: AnyPath, types: Types = "all") -> None:
         """Writes folded positions and velocities as a legacy VTK file, of all or of some types."""
         vtk.write(fname, of_types(self, types))

@@ -1,11 +1,11 @@
 """Starting configurations of chains and networks."""
 
-import operator
 from typing import Any
 
 import numpy as np
 
 from doppiomd import _live_systems
+from doppiomd._arguments import checked, refusal
 from doppiomd._objects import ScriptObject
 from doppiomd._types import Floats
 from doppiomd.interactions import BondedInteraction
@@ -24,6 +24,7 @@ _STRANDS = np.column_stack(
         [1, 2, 3, 4, 5, 6, 7, 0, 3, 4, 0, 2, 4, 0, 2, 3],
     ]
 )
+_LONGEST_STRAND = 1_000_000
 
 
 class PolymerBuilder(ScriptObject, table="PolymerBuilder"):
@@ -40,6 +41,7 @@ def linear_polymer_positions(
 PolymerBuilder._table.method("linear_polymer_positions").describe(linear_polymer_positions)
 
 
+@checked
 def setup_diamond_polymer(
     system: System,
     bond: BondedInteraction | None = None,
@@ -59,14 +61,14 @@ def setup_diamond_polymer(
     divides has `type_cM` and the charge `val_cM`; the others have `type_nM` and none. `bond` joins
     them, unless `no_bonds` is set. Ids count from `start_id`, by default after the highest.
     """
-    if not isinstance(system, System):
-        raise TypeError("system must be a System")
-    if not no_bonds and not isinstance(bond, BondedInteraction):
+    if not no_bonds and bond is None:
         raise TypeError("bond must be a bond, unless no_bonds is set")
     if np.ptp(system.box_l) > 0:
         raise RuntimeError(f"a diamond network needs a cubic box, not {system.box_l}")
-    if operator.index(MPC) < 0 or operator.index(dist_cM) < 1:
-        raise ValueError("MPC must be >= 0, and dist_cM >= 1")
+    if not 0 <= MPC <= _LONGEST_STRAND or dist_cM < 1:
+        raise ValueError(f"MPC must be from 0 to {_LONGEST_STRAND}, and dist_cM >= 1")
+    if isinstance(start_id, str) and start_id != "auto":
+        raise refusal("start_id", "an id or 'auto'", start_id)
     first: Any = system.part.highest_particle_id + 1 if start_id == "auto" else start_id
 
     numbers = np.arange(1, MPC + 1)

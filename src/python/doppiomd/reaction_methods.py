@@ -1,15 +1,17 @@
 """Monte Carlo: reactions, constant pH, and Widom's insertion."""
 
+import math
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd._arguments import any_floats, checked
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
-from doppiomd._refusals import with_argument_errors
 from doppiomd._tables import MethodTable
 from doppiomd.system import System
 
@@ -77,7 +79,7 @@ class ReactionAlgorithm(BoundObject):
         fields = sorted(table.arguments, key=lambda field: places.get(field.name, 3))
         return table._replace(arguments=fields)
 
-    @with_argument_errors
+    @checked
     def add_reaction(
         self,
         gamma: float | None = None,
@@ -99,8 +101,9 @@ class ReactionAlgorithm(BoundObject):
         charges = _rows(default_charges, "default_charges")
         known = {*(default_charges or ()), *self.default_charges}
         for side in (reactant_types, product_types):
-            for lacking in set(side if isinstance(side, Collection) else ()) - known:
-                raise MissingChargeError(f"default_charges lacks the type {lacking}")
+            for kind in side if isinstance(side, Collection) else ():
+                if isinstance(kind, Integral) and kind not in known:  # the engine refuses others
+                    raise MissingChargeError(f"default_charges lacks the type {kind}")
         sides = reactant_types, reactant_coefficients, product_types, product_coefficients
         self._add_reaction(gamma, *sides, charges, check_for_electroneutrality)
 
@@ -134,12 +137,12 @@ class ReactionAlgorithm(BoundObject):
         """That of `set_volume`, else that of the box now."""
         return float(self._get_volume(self._system))
 
-    @with_argument_errors
+    @checked
     def set_wall_constraints_in_z_direction(self, slab_start_z: float, slab_end_z: float) -> None:
         """Puts particles only into this slab. The volume stays as it is."""
         self._set_wall_constraints_in_z_direction(self._system, slab_start_z, slab_end_z)
 
-    @with_argument_errors
+    @checked
     def set_cylindrical_constraint_in_z_direction(
         self, center_x: float, center_y: float, radius: float
     ) -> None:
@@ -178,11 +181,16 @@ class _Ensemble(ReactionAlgorithm):
 
         `reaction_id` counts directions: 2k is reaction k forward, and 2k + 1 in reverse.
         """
+        if isinstance(E_pot_diff, float) and math.isnan(E_pot_diff):
+            raise ValueError("E_pot_diff must be a number or infinite, not NaN")
         return float(self._probability(self._system, reaction_id, E_pot_diff))
 
+    @checked
     def reaction(self, steps: int | None = None, *, reaction_steps: int = 1) -> None:
         """Makes `steps` trials, each of a random direction. `reaction_steps` is its older name."""
         steps = reaction_steps if steps is None else steps
+        if steps < 0:
+            raise ValueError(f"steps must be >= 0, not {steps}")
         rule = self.calculate_acceptance_probability
         if getattr(rule, "__func__", None) is _Ensemble.calculate_acceptance_probability:
             self._reaction(self._system, steps)
@@ -203,7 +211,7 @@ class ReactionEnsemble(_Ensemble, table="ReactionEnsemble", private=_PRIVATE):
 class ConstantpHEnsemble(_Ensemble, table="ConstantpHEnsemble", private=_PRIVATE):
     __slots__ = ()
 
-    @with_argument_errors
+    @checked
     def add_reaction(
         self,
         gamma: float | None = None,
@@ -236,7 +244,7 @@ class ConstantpHEnsemble(_Ensemble, table="ConstantpHEnsemble", private=_PRIVATE
 class WidomInsertion(ReactionAlgorithm, table="WidomInsertion", private=_PRIVATE):
     __slots__ = ()
 
-    @with_argument_errors
+    @checked
     def add_reaction(  # type: ignore[override]
         self,
         reactant_types: Sequence[int] | None = None,
@@ -259,11 +267,15 @@ class WidomInsertion(ReactionAlgorithm, table="WidomInsertion", private=_PRIVATE
         """The change of the energy in one forward trial, which leaves no trace."""
         return float(self._calculate_particle_insertion_potential_energy(self._system, reaction_id))
 
+    @checked
     def calculate_excess_chemical_potential(
         self, particle_insertion_potential_energy_samples: npt.ArrayLike, N_blocks: int = 16
     ) -> tuple[float, float]:
         """From such changes, with an error from the means of `N_blocks` equal blocks."""
-        energies = np.ravel(np.asarray(particle_insertion_potential_energy_samples, float))
+        name = "particle_insertion_potential_energy_samples"
+        energies = any_floats(particle_insertion_potential_energy_samples, name, [1, 2]).ravel()
+        if len(energies) == 0 or not (energies > -np.inf).all():  # +inf is an overlap
+            raise ValueError(f"{name} must have samples, and none may be NaN or -inf")
         if not 2 <= N_blocks <= len(energies):
             raise ValueError("N_blocks must be at least 2, and at most the number of samples")
         energies = energies[: len(energies) // N_blocks * N_blocks]

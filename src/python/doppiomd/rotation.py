@@ -3,6 +3,8 @@
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd._arguments import finite_floats
+from doppiomd._errors import ArgumentError
 from doppiomd._types import Floats
 
 __all__ = ["diagonalized_inertia_tensor", "inertia_tensor", "matrix_to_quat"]
@@ -10,10 +12,9 @@ __all__ = ["diagonalized_inertia_tensor", "inertia_tensor", "matrix_to_quat"]
 
 def matrix_to_quat(m: npt.ArrayLike) -> Floats:
     """The quaternion of a matrix that takes vectors from the body's frame to the lab's."""
-    matrix = np.asarray(m, float)
-    is_square = matrix.shape == (3, 3) and np.isfinite(matrix).all()
+    matrix = finite_floats(m, "m", [2])
     if not (
-        is_square
+        matrix.shape == (3, 3)
         and np.allclose(matrix @ matrix.T, np.eye(3), atol=1e-6)
         and np.linalg.det(matrix) > 0
     ):
@@ -27,10 +28,20 @@ def matrix_to_quat(m: npt.ArrayLike) -> Floats:
     return np.asarray(row / np.linalg.norm(row))
 
 
+def _body(positions: npt.ArrayLike, masses: npt.ArrayLike) -> tuple[Floats, Floats]:
+    points = finite_floats(positions, "positions", [2])
+    weights = finite_floats(masses, "masses", [0, 1])
+    if points.shape[1] != 3 or weights.shape not in ((), points.shape[:1]):
+        raise ArgumentError("positions must have the shape (N, 3), and masses must be N numbers")
+    if (weights < 0).any():
+        raise ValueError("masses must be >= 0")
+    return points, np.broadcast_to(weights, len(points))
+
+
 def inertia_tensor(positions: npt.ArrayLike, masses: npt.ArrayLike) -> Floats:
     """Of point masses, about the origin."""
-    points = np.asarray(positions, float)
-    moments = (np.asarray(masses, float) * points.T) @ points
+    points, weights = _body(positions, masses)
+    moments = (weights * points.T) @ points
     return np.asarray(moments.trace() * np.eye(3) - moments)
 
 
@@ -38,8 +49,10 @@ def diagonalized_inertia_tensor(
     positions: npt.ArrayLike, masses: npt.ArrayLike
 ) -> tuple[Floats, Floats]:
     """The principal moments about the centre of mass, and their axes as right-handed rows."""
-    points = np.asarray(positions, float)
-    centre = np.average(points, axis=0, weights=np.asarray(masses, float))
+    points, weights = _body(positions, masses)
+    if not weights.any():
+        raise ValueError("masses are all zero, so there is no centre of mass")
+    centre = np.average(points, axis=0, weights=weights)
     moments, columns = np.linalg.eigh(inertia_tensor(points - centre, masses))
     columns[:, 2] *= np.sign(np.linalg.det(columns))
     return moments, columns.T

@@ -10,10 +10,10 @@ import numpy as np
 import numpy.typing as npt
 
 from doppiomd import _extras, _live_systems, _quaternions, _summaries
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
-from doppiomd._refusals import with_argument_errors
 from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
@@ -140,14 +140,13 @@ class System(ScriptObject, table="System"):
         super().__setstate__(state)
         _live_systems.enrol(self)
 
+    @checked
     def save(self, path: AnyPath, extra: Mapping[str, Any] | None = None) -> None:
         """Writes a checkpoint, from which `doppiomd.load` goes on exactly.
 
         `extra`, by default `self.extra`, is kept with it: arrays, numbers, text, NumPy generators,
         script objects, and lists, tuples and dicts of these. The file is replaced in one step.
         """
-        if not isinstance(extra, Mapping | None):
-            raise ArgumentError("extra must be a dict from name to value")
         names = {key: value for key, value in self.extra.items() if key == "type_names"}
         encoded = _extras.encode(names | dict(self.extra if extra is None else extra), "extra")
         self._leave_notes()
@@ -189,10 +188,10 @@ class System(ScriptObject, table="System"):
     def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         """The velocity of `p2` relative to `p1`; under shear, of its nearest image."""
         if not (isinstance(p1, ParticleHandle) and isinstance(p2, ParticleHandle)):
-            raise ArgumentError("velocity_difference() takes two particles")
+            raise ArgumentError("p1 and p2 must be two particles")
         return np.asarray(self._velocity_difference(p1.pos_folded, p1.v, p2.pos_folded, p2.v))
 
-    @with_argument_errors
+    @checked
     def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
         """Turns folded positions and orientations by `alpha` about the centre of mass.
 
@@ -217,6 +216,7 @@ class System(ScriptObject, table="System"):
         return {name: value for name, value in self.get_params().items() if name != "context"}
 
 
+@checked
 def load(path: AnyPath) -> System:
     """The System that `System.save` wrote, with what was kept beside it in its `extra`."""
     Path(path).stat()  # for FileNotFoundError, by which a script tells a first start

@@ -5,6 +5,8 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
+from doppiomd._arguments import checked
+
 __all__ = ["array_locked", "handle_errors"]
 
 
@@ -35,5 +37,6 @@ def _lock(array: npt.NDArray[Any]) -> array_locked:
     return locked
 
 
+@checked
 def handle_errors(message: str) -> None:
     """Raises pending errors. There are never any: each is raised by the call that causes it."""

@@ -3,7 +3,8 @@
 import weakref
 from typing import TYPE_CHECKING
 
-from doppiomd._refusals import stand_ins, with_argument_errors
+from doppiomd._arguments import checked
+from doppiomd._refusals import stand_ins
 
 if TYPE_CHECKING:
     from doppiomd.system import System
@@ -18,7 +19,7 @@ class VirtualSitesOff:
 
     __slots__ = ("_have_quaternion", "_systems", "override_cutoff_check")
 
-    @with_argument_errors
+    @checked
     def __init__(self, have_quaternion: bool = False, override_cutoff_check: bool = False) -> None:
         self._systems: list[weakref.ref[System]] = []
         self.have_quaternion = have_quaternion

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 from doppiomd import _modes, _terms
+from doppiomd._arguments import finite_floats
 from doppiomd._objects import SystemMember
 from doppiomd._particles.reference import ParticleReference, id_of
 from doppiomd._types import Floats

@@ -12,6 +12,7 @@ import math
 from collections.abc import Callable
 from typing import Any, Literal
 from doppiomd import _bridge
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._lent_arrays import DeviceArray, lent, recall
 from doppiomd._objects import MemberList
@@ -48,6 +49,7 @@ class Callbacks(MemberList[str]):
     def __init__(self, system: object) -> None:
         ...
 
+    @checked
     def add(self, name: str, function: Callable[[Frame], object], arrays: Literal['numpy', 'cupy', 'torch']='numpy') -> None:
         ...
 

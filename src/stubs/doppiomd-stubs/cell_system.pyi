@@ -9,10 +9,9 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 import numpy as np
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import checked
 from doppiomd._objects import SystemMember
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import with_argument_errors
 from doppiomd.integrate import IntegratorHandle
 from doppiomd.particle_data import ParticleHandle, ParticleList
 
@@ -25,7 +24,7 @@ class CellSystem(SystemMember):
     def fully_connected_boundary(self) -> dict[str, str] | None:
         ...
 
-    @with_argument_errors
+    @checked
     def set_regular_decomposition(self, use_verlet_lists: bool=True, fully_connected_boundary: Mapping[str, str] | None=None) -> None:
         ...
 
@@ -41,7 +40,7 @@ class CellSystem(SystemMember):
     def non_bonded_loop_trace(self) -> list[tuple[Any, ...]]:
         ...
 
-    @with_argument_errors
+    @checked
     def tune_skin(self, min_skin: float, max_skin: float, tol: float, int_steps: int, adjust_max_skin: bool=False) -> float:
         ...
 

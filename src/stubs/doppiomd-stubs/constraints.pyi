@@ -9,11 +9,12 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import numpy.typing as npt
+from doppiomd._arguments import checked, finite_floats
 from doppiomd._errors import ArgumentError
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula
 from doppiomd._objects import MemberList, ScriptObject, WritableObject
 from doppiomd._particles.reference import id_of
-from doppiomd._refusals import reject_write, stand_ins, with_argument_errors
+from doppiomd._refusals import reject_write, stand_ins
 from doppiomd._types import Floats, Integers
 
 class Constraint(ScriptObject):
@@ -223,12 +224,13 @@ class _GridField(Constraint):
         ...
 
     @classmethod
+    @checked
     def field_from_fn(cls, box_size: npt.ArrayLike, grid_spacing: npt.ArrayLike, f: Callable[[Floats], npt.ArrayLike], codim: int | None=None) -> Floats:
         ...
 
 class _ScaledField(_GridField):
 
-    @with_argument_errors
+    @checked
     def __init__(self, field: object=None, grid_spacing: object=None, default_scale: object=None, particle_scales: Mapping[int, float] | None=None) -> None:
         ...
 

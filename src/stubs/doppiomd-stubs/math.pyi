@@ -6,6 +6,7 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 from doppiomd import _quaternions
+from doppiomd._arguments import checked
 from doppiomd._objects import ScriptObject
 
 class CylindricalTransformationParameters(ScriptObject):
@@ -34,6 +35,7 @@ orientation : 3 floats
     def orientation(self) -> npt.NDArray[np.float64]:
         """The unit vector at phi = 0, at a right angle to the axis."""
 
+@checked
 def calc_quaternions_from_angles(polar_angle: float, azimuthal_angle: float) -> list[float]:
     ...
 __all__ = ['CylindricalTransformationParameters', 'calc_quaternions_from_angles']

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 import numpy as np
 from doppiomd import _lent_arrays
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
@@ -71,6 +72,7 @@ class ParticleList(ScriptObject):
     def pairs(self) -> Iterator[tuple[ParticleHandle, ParticleHandle]]:
         ...
 
+    @checked
     def writevtk(self, fname: AnyPath, types: Types='all') -> None:
         ...
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
-import operator
 from typing import Any
 import numpy as np
 from doppiomd import _live_systems
+from doppiomd._arguments import checked, refusal
 from doppiomd._objects import ScriptObject
 from doppiomd._types import Floats
 from doppiomd.interactions import BondedInteraction
@@ -51,6 +51,7 @@ max_tries : int, >= 1 and <= 2147483647
 def linear_polymer_positions(*arguments: Any, system: System | None=None, **keywords: Any) -> Floats:
     ...
 
+@checked
 def setup_diamond_polymer(system: System, bond: BondedInteraction | None=None, MPC: int=0, dist_cM: int=1, val_cM: float=0.0, val_nodes: float=0.0, start_id: int | str='auto', no_bonds: bool=False, type_nodes: int=0, type_nM: int=1, type_cM: int=2) -> None:
     ...
 __all__ = ['linear_polymer_positions', 'setup_diamond_polymer']

@@ -5,14 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import numpy.typing as npt
 import doppiomd
+import math
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
+from doppiomd._arguments import any_floats, checked
 from doppiomd._bound import BoundObject
 from doppiomd._errors import ArgumentError
-from doppiomd._refusals import with_argument_errors
 from doppiomd._tables import MethodTable
 from doppiomd.system import System
 
@@ -42,7 +44,7 @@ class ReactionAlgorithm(BoundObject):
     def _constructor(cls) -> MethodTable:
         ...
 
-    @with_argument_errors
+    @checked
     def add_reaction(self, gamma: float | None=None, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
         ...
 
@@ -60,11 +62,11 @@ class ReactionAlgorithm(BoundObject):
     def get_volume(self) -> float:
         ...
 
-    @with_argument_errors
+    @checked
     def set_wall_constraints_in_z_direction(self, slab_start_z: float, slab_end_z: float) -> None:
         ...
 
-    @with_argument_errors
+    @checked
     def set_cylindrical_constraint_in_z_direction(self, center_x: float, center_y: float, radius: float) -> None:
         ...
 
@@ -87,6 +89,7 @@ class _Ensemble(ReactionAlgorithm):
     def calculate_acceptance_probability(self, reaction_id: int, E_pot_diff: float) -> float:
         ...
 
+    @checked
     def reaction(self, steps: int | None=None, *, reaction_steps: int=1) -> None:
         ...
 
@@ -181,7 +184,7 @@ volume : float, > 0
 
 class ConstantpHEnsemble(_Ensemble):
 
-    @with_argument_errors
+    @checked
     def add_reaction(self, gamma: float | None=None, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
         ...
 
@@ -284,13 +287,14 @@ volume : float, > 0
 
 class WidomInsertion(ReactionAlgorithm):
 
-    @with_argument_errors
+    @checked
     def add_reaction(self, reactant_types: Sequence[int] | None=None, reactant_coefficients: Sequence[int] | None=None, product_types: Sequence[int] | None=None, product_coefficients: Sequence[int] | None=None, default_charges: Mapping[int, float] | None=None, check_for_electroneutrality: bool=True) -> None:
         ...
 
     def calculate_particle_insertion_potential_energy(self, reaction_id: int) -> float:
         ...
 
+    @checked
     def calculate_excess_chemical_potential(self, particle_insertion_potential_energy_samples: npt.ArrayLike, N_blocks: int=16) -> tuple[float, float]:
         ...
 

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 from doppiomd import _extras, _live_systems, _quaternions, _summaries
+from doppiomd._arguments import checked
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, checkpoints
 from doppiomd._particles import derived
-from doppiomd._refusals import with_argument_errors
 from doppiomd._types import AnyPath, Floats
 from doppiomd.accumulators import AutoUpdateAccumulators
 from doppiomd.actors import Actors
@@ -75,6 +75,7 @@ class System(ScriptObject):
     def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
         ...
 
+    @checked
     def save(self, path: AnyPath, extra: Mapping[str, Any] | None=None) -> None:
         ...
 
@@ -98,7 +99,7 @@ class System(ScriptObject):
     def velocity_difference(self, p1: ParticleHandle, p2: ParticleHandle) -> Floats:
         ...
 
-    @with_argument_errors
+    @checked
     def rotate_system(self, phi: float, theta: float, alpha: float) -> None:
         ...
 
@@ -266,6 +267,7 @@ Parameters
 type : int, >= 0 and <= 999999
     A particle type."""
 
+@checked
 def load(path: AnyPath) -> System:
     ...
 __all__ = ['System', 'load']

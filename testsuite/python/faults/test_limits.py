@@ -145,6 +145,16 @@ REQUESTS = {
         "beads",
         False,
     ),
+    "Monomers in a strand of the diamond network": (
+        lambda s, n: doppiomd.polymer.setup_diamond_polymer(s, MPC=n, no_bonds=True),
+        "MPC must be",
+        False,
+    ),
+    "Points of a grid from `field_coordinates` or `field_from_fn`": (
+        lambda _, n: doppiomd.constraints.ForceField.field_coordinates([n / 9 - 2, 1, 1], [1] * 3),
+        "give more than",
+        False,
+    ),
     "A coefficient of a reaction": (reaction, "reactant_coefficients", True),
     "Fourier modes of ELC": (slab_modes, "60000 modes", False),
 }

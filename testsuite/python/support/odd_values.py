@@ -29,14 +29,15 @@ UNCHECKED = re.compile(
     r"Checkpoints\.save\.extra|Operator\.multiply\.x|\w+Placement\.refresh\.bonds"
 )
 # Valid, but they ask for as much time or memory as they say.
-COUNTS_OF_WORK = {"steps", "until_step", "size"}
+COUNTS_OF_WORK = {"steps", "until_step", "size", "int_steps", "reaction_steps"}
 # Messages call these by what they stand for.
-OTHER_NAMES = {"mode": "acceleration", "values": r"values|species\.A"}
+OTHER_NAMES = {"mode": "mode|acceleration", "values": r"values|species\.A", "operand": "x"}
 # For a value that is valid by itself, a message may instead name what it does not go with.
 CONFLICTS = re.compile(
     "the pair cutoff|needs at least . particles|tau_max must|a chain must|a lent handle|named twice"
     "|weight function|at most .* beads|not charge neutral|constant pH takes|already holds|holds no"
     "|unable to open file|invalid file name|JIT cache directory"
+    "|File name too long|No such file|box edges of the origin|does not have lattice-Boltzmann"
 )
 # These take addresses on trust, or change how the process meets signals.
 LEFT_OUT = {"Operator.multiply_on_device", "Checkpoints.leave_signal_to_root"}
@@ -172,7 +173,7 @@ class Member:
                 with contextlib.suppress(RefusedError):
                     if not is_finite(world.use(thing)):
                         yield f"{trial} leads to numbers that are not finite"
-            except (MemoryError, RuntimeError) as error:
+            except Exception as error:
                 yield f"{trial} ends in {error!r}"
             world = self.new_world()
 

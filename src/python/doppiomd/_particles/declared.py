@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from doppiomd._arguments import refusal
 from doppiomd._errors import ArgumentError
 from doppiomd._particles import calls
 
@@ -46,7 +47,10 @@ class DeclaredValues(Mapping[str, Any]):
 
 def split_off(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The other keywords, and the declared values by the names that the engine knows."""
-    others = dict(keywords)
+    try:
+        others = dict(keywords)
+    except (TypeError, ValueError):
+        raise refusal("new_properties", "a dict", keywords) from None
     declared: dict[str, Any] = {}
     for kind in KINDS:
         given = others.pop(kind, {})

@@ -199,8 +199,6 @@ def as_columns(properties: Mapping[str, Any], count: int | None, read: Read | No
 
 def turned(read: Read, axis: Any, angle: float) -> Floats:
     """The orientation after a turn about an axis of the lab, as far as the body's axes allow."""
-    if not np.isfinite(angle):
-        raise ValueError("angle must be finite")
     quat = read("quat")
     in_body = quaternions.to_body(quat, vectors(axis, "axis")) * read("rotation")
     return quaternions.product(quat, quaternions.turn(in_body, angle))

@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
+from doppiomd._arguments import checked
 from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.reference import ParticleReference, id_of
@@ -84,12 +85,13 @@ class ParticleHandle(ParticleReference):
 
     def add_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Switches off the pair potentials between this particle and `partner`."""
-        calls.add_exclusions(self._list, (self._id, id_of(partner)))
+        calls.add_exclusions(self._list, (self._id, id_of(partner, "partner")))
 
     def delete_exclusion(self, partner: "ParticleHandle | int") -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._id, id_of(partner)))
+        calls.delete_exclusions(self._list, (self._id, id_of(partner, "partner")))
 
+    @checked
     def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
         """Turns it about an axis of the lab, less that axis's parts along locked body axes."""
         self.update({"quat": derived.turned(self._read, axis, angle)})
@@ -106,6 +108,7 @@ class ParticleHandle(ParticleReference):
         """Whether it is a virtual site."""
         return bool(self.virtual)
 
+    @checked
     def vs_auto_relate_to(
         self,
         rel_to: "ParticleHandle | int",
@@ -118,7 +121,7 @@ class ParticleHandle(ParticleReference):
         With `couple_to_langevin` the thermostat acts on the site too. `couple_to_lb` is refused.
         The offset may have any length, so `override_cutoff_check` has no effect.
         """
-        reference = make_handle(self._list, id_of(rel_to))
+        reference = make_handle(self._list, id_of(rel_to, "rel_to"))
         if reference == self:
             raise ValueError("a virtual site cannot relate to itself")
         offset = self._list._distance_vec(reference.pos_folded, self.pos_folded)

@@ -13,7 +13,7 @@ def split_bond(bond: Any) -> tuple[object, list[int]]:
         kind, *partners = bond
     except (TypeError, ValueError):
         raise ArgumentError(f"a bond is given as (bond, partner, ...), not {bond!r}") from None
-    return kind, list(map(id_of, partners))
+    return kind, [id_of(partner, "the partner of a bond") for partner in partners]
 
 
 def _depth(nested: Any) -> int:

@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import refusal
 
 
 class ParticleReference:
@@ -14,10 +14,10 @@ class ParticleReference:
     _list: Any
 
 
-def id_of(particle: Any) -> int:
+def id_of(particle: Any, name: str = "particle") -> int:
     if isinstance(particle, ParticleReference):
         return particle._id
     try:
         return operator.index(particle)
     except TypeError:
-        raise ArgumentError(f"expected a particle or its id, not {particle!r}") from None
+        raise refusal(name, "a particle or its id", particle) from None

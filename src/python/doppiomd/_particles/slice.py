@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from doppiomd import _summaries
+from doppiomd._arguments import refusal
 from doppiomd._bridge import Handle
-from doppiomd._errors import ArgumentError
 from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle
@@ -99,11 +99,11 @@ class ParticleSlice:
 
     def add_exclusion(self, partner: ParticleHandle | int) -> None:
         """Switches off the pair potentials between each particle and `partner`."""
-        calls.add_exclusions(self._list, (self._ids, id_of(partner)))
+        calls.add_exclusions(self._list, (self._ids, id_of(partner, "partner")))
 
     def delete_exclusion(self, partner: ParticleHandle | int) -> None:
         """Undoes `add_exclusion`."""
-        calls.delete_exclusions(self._list, (self._ids, id_of(partner)))
+        calls.delete_exclusions(self._list, (self._ids, id_of(partner, "partner")))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -134,8 +134,9 @@ def of_types(particles: Any, types: Types) -> ParticleSlice:
             raise ValueError(f"types must be 'all', a type or a list, not '{types}'")
         return everyone
     wanted = np.asarray(list(types) if np.iterable(types) else [types])
-    if wanted.dtype.kind not in "biuf":
-        raise ArgumentError(f"types must be 'all', a type or a list, not {types!r}")
+    is_numbers = wanted.ndim == 1 and wanted.dtype.kind in "biuf" and np.isfinite(wanted).all()
+    if not is_numbers or (wanted % 1).any():
+        raise refusal("types", "'all', a type or a list of types", types)
     return ParticleSlice(particles, everyone.id[np.isin(everyone.type, wanted)])
 
 

@@ -14,7 +14,7 @@ from numbers import Integral
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import require
 
 if TYPE_CHECKING:
     from doppiomd.integrate import IntegratorHandle
@@ -35,8 +35,7 @@ def is_watched() -> bool:
 def is_wanted(progress: object) -> bool:
     """`progress` is the argument of `run`."""
     if progress is not None:
-        if progress not in (True, False):
-            raise ArgumentError(f"progress must be True, False or None, not {progress!r}")
+        require(progress, "progress", bool, type(None))
         return bool(progress)
     if not (setting := os.environ.get("DOPPIO_PROGRESS")):
         return is_watched() and threading.current_thread() is threading.main_thread()

@@ -4,8 +4,8 @@ import collections
 import errno
 import fcntl
 import itertools
-import operator
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy.typing as npt
 
+from doppiomd._arguments import checked
 from doppiomd._errors import FileError
 from doppiomd._refusals import stand_ins
 from doppiomd._types import AnyPath
@@ -56,6 +57,7 @@ def _format_of(path: Path, name: str | None) -> _Format:
     return found
 
 
+@checked
 def frames(path: AnyPath, format: str | None = None) -> Iterator[Frame]:
     """The frames of a trajectory, one at a time. The format follows the suffix by default."""
     Path(path).stat()
@@ -65,6 +67,8 @@ def frames(path: AnyPath, format: str | None = None) -> Iterator[Frame]:
 
 
 def _frame_at(path: Path, format: str | None, index: int) -> Frame:
+    if abs(index) >= sys.maxsize:
+        raise FileError(f"'{path}' has no frame {index}")
     with _format_of(path, format).scan(path) as parsers:
         wanted = itertools.islice(parsers, None if index < 0 else index + 1)
         kept = collections.deque(enumerate(wanted, start=1), maxlen=max(-index, 1))
@@ -74,6 +78,7 @@ def _frame_at(path: Path, format: str | None, index: int) -> Frame:
         return kept[0][1]()
 
 
+@checked
 def read(
     path: AnyPath, format: str | None = None, box_l: npt.ArrayLike | None = None, frame: int = -1
 ) -> System:
@@ -84,7 +89,7 @@ def read(
     `bonded_inter`, and the names of particle types are in `extra["type_names"]`.
     """
     Path(path).stat()
-    return to_system(_frame_at(Path(path), format, operator.index(frame)), box_l, os.fspath(path))
+    return to_system(_frame_at(Path(path), format, int(frame)), box_l, os.fspath(path))
 
 
 def _is_claimed(path: Path) -> bool:
@@ -99,6 +104,7 @@ def _is_claimed(path: Path) -> bool:
     return False
 
 
+@checked
 def write(system: System, path: AnyPath, format: str | None = None, append: bool = False) -> None:
     """Writes the present frame in one of the formats of `read`, or adds it to a trajectory."""
     path = Path(path)

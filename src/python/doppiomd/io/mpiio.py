@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from doppiomd import _live_systems
+from doppiomd._arguments import checked
 from doppiomd._errors import FileError
 from doppiomd._types import AnyPath
 from doppiomd.io._checks import HIGHEST_TYPE, Place
@@ -20,7 +21,7 @@ _ELEMENTS = {"head": "u4", "pref": "u8", "pos": "f8", "vel": "f8"}  # all others
 
 class _Files:
     def __init__(self, prefix: AnyPath | None, **fields: bool) -> None:
-        if prefix is None or not os.fspath(prefix):
+        if prefix is None:
             raise ValueError("Need to supply the 'prefix' of the files")
         self.prefix = os.fspath(prefix)
         self.fields = [name for name, wanted in fields.items() if wanted]
@@ -63,6 +64,7 @@ class _Files:
 class Mpiio:
     """Writes and reads the particles of `system`, by default the newest."""
 
+    @checked
     def __init__(self, system: System | None = None) -> None:
         self._system = system
 
@@ -72,6 +74,7 @@ class Mpiio:
     def __reduce__(self) -> NoReturn:
         raise TypeError("an Mpiio cannot be pickled")
 
+    @checked
     def write(
         self,
         prefix: AnyPath | None = None,
@@ -108,6 +111,7 @@ class Mpiio:
             arrays["bond"] = np.delete(rows, 1, axis=1)[np.argsort(holders, kind="stable")]
         files.write(arrays)
 
+    @checked
     def read(
         self,
         prefix: AnyPath | None = None,

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from doppiomd import _live_systems
-from doppiomd._errors import ArgumentError, SimulationError
+from doppiomd._arguments import checked
+from doppiomd._errors import SimulationError
 from doppiomd._summaries import potentials_in_use
 from doppiomd._types import Floats
 from doppiomd.interactions import NonBondedInteraction, NonBondedInteractionHandle
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 _POINTS = 400
 
 
-def _parts(potential: object) -> list[NonBondedInteraction]:
+def _parts(
+    potential: NonBondedInteractionHandle | NonBondedInteraction,
+) -> list[NonBondedInteraction]:
     if isinstance(potential, NonBondedInteraction):
         return [potential]
-    if not isinstance(potential, NonBondedInteractionHandle):
-        raise ArgumentError("expected system.non_bonded_inter[i, j], or one of its potentials")
     interactions, first, second = potential._key
     names = potentials_in_use(interactions).get((first, second), [])
     return [getattr(potential, name) for name in names]
@@ -77,6 +78,7 @@ def _telling_range(values: Floats) -> tuple[float, float] | None:
     return max(outer.min(), -3 * size) - 0.2 * size, min(outer.max(), 3 * size) + 0.2 * size
 
 
+@checked
 def pair_potential(
     potential: NonBondedInteractionHandle | NonBondedInteraction,
     ax: "Axes | None" = None,
@@ -96,7 +98,7 @@ def pair_potential(
     if system.max_cut_nonbonded <= 0:
         raise ValueError("there is nothing to draw: no potential is set")
     r_max = 1.15 * system.max_cut_nonbonded if r_max is None else r_max
-    if not 0 <= r_min < r_max < np.inf:
+    if not 0 <= r_min < r_max:
         raise ValueError("pair_potential() needs 0 <= r_min < r_max")
     distances = np.linspace(r_min, r_max, _POINTS + 1)[int(r_min == 0) :]
     values = _sample(system, distances, force)

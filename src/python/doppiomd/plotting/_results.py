@@ -65,7 +65,10 @@ def _entry_names(shape: tuple[int, ...]) -> list[str]:
 def _columns(series: Floats, index: object) -> tuple[Floats, list[str], str]:
     """Few enough lines for an array whose first axis is time, their names, and what they are."""
     chosen: Any = () if index is None else index
-    series = series[(slice(None), *(chosen if isinstance(chosen, tuple) else [chosen]))]
+    try:
+        series = series[(slice(None), *(chosen if isinstance(chosen, tuple) else [chosen]))]
+    except IndexError as error:
+        raise IndexError(f"index must fit a sample of shape {series.shape[1:]}: {error}") from None
     remark = "" if index is None else f" [{index}]"
     while np.prod(series.shape[1:]) > _MOST_LINES:
         series = series.mean(axis=1)
@@ -88,7 +91,7 @@ def _kept_axes(
     if along is None:
         finest = np.argsort(np.negative(counts), kind="stable")[:2].tolist()
         return sorted(finest) if counts[finest[1]] > 1 else finest[:1]
-    if along not in observable._axes:
+    if not isinstance(along, str) or along not in observable._axes:
         raise ValueError(f"along must be one of {observable._axes}, not {along!r}")
     return [observable._axes.index(along)]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from doppiomd._errors import ArgumentError
+from doppiomd._arguments import checked
 from doppiomd._types import Floats
 from doppiomd.constraints import ShapeBasedConstraint
 from doppiomd.particle_data import ParticleSlice
@@ -68,6 +68,7 @@ def _diameters(diameter: float | Mapping[int, float], types: Any) -> Floats:
     return sizes
 
 
+@checked
 def snapshot(
     system: System,
     ax: "Axes | None" = None,
@@ -82,8 +83,6 @@ def snapshot(
     `slab` keeps only those between two heights `along` the line of sight. Walls are cut in the
     middle of that, or of the box. `diameter` is a length, or a dict from type to length.
     """
-    if not isinstance(system, System):
-        raise ArgumentError(f"snapshot() needs a System, not a {type(system).__name__}")
     if along not in ("x", "y", "z"):
         raise ValueError(f"along must be 'x', 'y' or 'z', not {along!r}")
     if slab is not None and not (np.shape(slab) == (2,) and -np.inf < slab[0] < slab[1] < np.inf):

@@ -11,6 +11,7 @@ import numpy as np
 import numpy.typing as npt
 from doppiomd import _quaternions as quaternions
 from doppiomd import _summaries
+from doppiomd._arguments import checked
 from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.reference import ParticleReference, id_of
@@ -62,6 +63,7 @@ class ParticleHandle(ParticleReference):
     def delete_exclusion(self, partner: 'ParticleHandle | int') -> None:
         ...
 
+    @checked
     def rotate(self, axis: npt.ArrayLike, angle: float) -> None:
         ...
 
@@ -74,6 +76,7 @@ class ParticleHandle(ParticleReference):
     def is_virtual(self) -> bool:
         ...
 
+    @checked
     def vs_auto_relate_to(self, rel_to: 'ParticleHandle | int', override_cutoff_check: bool=False, couple_to_lb: bool=False, couple_to_langevin: bool=False) -> None:
         ...
 

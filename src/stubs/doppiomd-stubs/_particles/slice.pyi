@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 import numpy as np
 from doppiomd import _summaries
+from doppiomd._arguments import refusal
 from doppiomd._bridge import Handle
-from doppiomd._errors import ArgumentError
 from doppiomd._particles import calls, declared, derived, links
 from doppiomd._particles.declared import DeclaredValues
 from doppiomd._particles.handle import ParticleHandle, make_handle

@@ -9,13 +9,14 @@ import collections
 import errno
 import fcntl
 import itertools
-import operator
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 import numpy.typing as npt
+from doppiomd._arguments import checked
 from doppiomd._errors import FileError
 from doppiomd._refusals import stand_ins
 from doppiomd._types import AnyPath
@@ -32,18 +33,21 @@ class _Format(NamedTuple):
 def _format_of(path: Path, name: str | None) -> _Format:
     ...
 
+@checked
 def frames(path: AnyPath, format: str | None=None) -> Iterator[Frame]:
     ...
 
 def _frame_at(path: Path, format: str | None, index: int) -> Frame:
     ...
 
+@checked
 def read(path: AnyPath, format: str | None=None, box_l: npt.ArrayLike | None=None, frame: int=-1) -> System:
     ...
 
 def _is_claimed(path: Path) -> bool:
     ...
 
+@checked
 def write(system: System, path: AnyPath, format: str | None=None, append: bool=False) -> None:
     ...
 __all__ = ['Frame', 'frames', 'mpiio', 'read', 'write', 'writer']

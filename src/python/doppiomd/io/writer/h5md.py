@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from doppiomd import _live_systems
+from doppiomd._arguments import checked
 from doppiomd._bound import BoundObject
-from doppiomd._errors import ArgumentError
-from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call
 from doppiomd._types import AnyPath
 from doppiomd.system import System
@@ -19,6 +18,7 @@ __all__ = ["H5md", "UnitSystem"]
 class UnitSystem:
     """The names of units. They are only stored, and nothing is converted."""
 
+    @checked
     def __init__(
         self, mass: str = "", length: str = "", time: str = "", charge: str = "", **others: str
     ) -> None:
@@ -54,7 +54,7 @@ class H5md(BoundObject, table="H5md", private=["open"]):
     __slots__ = ()
     UNUSED = -10  # in the rows beyond those of a frame
 
-    @with_argument_errors
+    @checked
     def __init__(
         self,
         file_path: AnyPath,
@@ -68,8 +68,6 @@ class H5md(BoundObject, table="H5md", private=["open"]):
         ids: Iterable[int] | None = None,
         system: System | None = None,
     ) -> None:
-        if not isinstance(unit_system, UnitSystem | None):
-            raise ArgumentError("unit_system must be a UnitSystem")
         system = _live_systems.given_or_newest(system)
         script = Path(sys.argv[0] if sys.argv else "")
         self._construct(

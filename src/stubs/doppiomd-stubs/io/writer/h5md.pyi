@@ -10,15 +10,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 from doppiomd import _live_systems
+from doppiomd._arguments import checked
 from doppiomd._bound import BoundObject
-from doppiomd._errors import ArgumentError
-from doppiomd._refusals import with_argument_errors
 from doppiomd._reprs import as_call
 from doppiomd._types import AnyPath
 from doppiomd.system import System
 
 class UnitSystem:
 
+    @checked
     def __init__(self, mass: str='', length: str='', time: str='', charge: str='', **others: str) -> None:
         ...
 
@@ -37,7 +37,7 @@ def _listed(chosen: object) -> object:
 class H5md(BoundObject):
     UNUSED: Any
 
-    @with_argument_errors
+    @checked
     def __init__(self, file_path: AnyPath, unit_system: UnitSystem | None=None, fields: str | Iterable[str]='all', chunk_size: int | None=None, *, compression: bool | int | str | None=None, float32: bool=False, types: int | Iterable[int] | None=None, ids: Iterable[int] | None=None, system: System | None=None) -> None:
         ...
 
