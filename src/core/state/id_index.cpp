@@ -1,5 +1,6 @@
 #include "state/id_index.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 
@@ -44,7 +45,12 @@ void IdIndex::unlink(Index index) {
 }
 
 void IdIndex::rehash() {
-  size_bits_ = static_cast<unsigned>(std::bit_width(nodes_.size() | 1U));
+  // One of several ranks holds ids from all over their range. In a full table those would collide,
+  // and the branches of `find` be mispredicted.
+  std::size_t used_bits = 0;
+  for (Node const& node : nodes_) used_bits |= static_cast<std::uint32_t>(node.id);
+  std::size_t const count = nodes_.size() | 1U;
+  size_bits_ = static_cast<unsigned>(std::bit_width(std::clamp(used_bits, count, 4 * count)));
   heads_.assign(std::size_t{1} << size_bits_, not_found);
   for (std::size_t i = 0; i < nodes_.size(); ++i) link(static_cast<Index>(i));
 }
