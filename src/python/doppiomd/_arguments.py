@@ -43,6 +43,8 @@ def refusal(name: str, expected: str, value: object) -> ArgumentError:
 
 def require(value: Any, name: str, *kinds: type) -> None:
     """Refuses what is of none of these kinds, a number that is not finite, and an empty path."""
+    if type(value) in (int, bool) and type(value) in kinds:  # as in a loop over `reaction(1)`
+        return
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if not any(isinstance(value, _SCALARS.get(kind, kind)) for kind in kinds):
@@ -69,19 +71,20 @@ def _kinds(annotation: object) -> list[type]:
 def checked(function: Callable[_Given, _Result]) -> Callable[_Given, _Result]:
     """Has an argument that is missing, unknown or against its annotation raise ArgumentError.
 
-    This takes microseconds, so the calls that scripts make for each particle go without.
+    This takes a microsecond or more, so `run` and the calls that add or edit a particle go without.
     """
-    signature = inspect.signature(function)
+    parameters = inspect.signature(function).parameters
+    names = list(parameters)
     expected = {
         name: kinds
-        for name, parameter in signature.parameters.items()
+        for name, parameter in parameters.items()
         if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         and (kinds := _kinds(parameter.annotation))
     }
 
     @functools.wraps(function)
     def call(*arguments: _Given.args, **keywords: _Given.kwargs) -> _Result:
-        for name, value in [*zip(signature.parameters, arguments, strict=False), *keywords.items()]:
+        for name, value in [*zip(names, arguments, strict=False), *keywords.items()]:
             if name in expected:
                 require(value, name, *expected[name])
         try:

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from doppiomd._arguments import refusal
+from doppiomd._arguments import require
 from doppiomd._bridge import python_classes
 from doppiomd._objects import ScriptObject
 
@@ -58,8 +58,8 @@ def newest() -> "System | None":
 
 
 def checked_or_none(system: "System | None") -> "System | None":
-    if system is not None and not isinstance(system, python_classes["System"]):
-        raise refusal("system", "a System", system)
+    if system is not None:
+        require(system, "system", python_classes["System"])
     return system
 
 

@@ -189,12 +189,12 @@ class _Ensemble(ReactionAlgorithm):
     def reaction(self, steps: int | None = None, *, reaction_steps: int = 1) -> None:
         """Makes `steps` trials, each of a random direction. `reaction_steps` is its older name."""
         steps = reaction_steps if steps is None else steps
-        if steps < 0:
-            raise ValueError(f"steps must be >= 0, not {steps}")
         rule = self.calculate_acceptance_probability
         if getattr(rule, "__func__", None) is _Ensemble.calculate_acceptance_probability:
             self._reaction(self._system, steps)
             return
+        if steps < 0:
+            raise ValueError(f"steps must be >= 0, not {steps}")
         for _ in range(steps):
             if proposal := self._propose(self._system):
                 self._conclude(self._system, min(rule(*proposal), 1.0))

@@ -94,6 +94,7 @@ def test_until_step_and_reused_forces(system, chain):
         ([200, True, True], {}, "contradict"),
         ([200], {"recalc_force": True}, "recalc_forces"),
         ([200], {"progress": "yes"}, "progress must be"),
+        ([200], {"progress": 2}, "progress must be"),
     ],
 )
 def test_bad_arguments_take_no_step(system, arguments, keywords, message):

@@ -8,6 +8,7 @@ The output is that of `odd_values`.
 import inspect
 import operator
 import os
+import re
 import signal
 import sys
 import warnings
@@ -25,11 +26,23 @@ from support.python_calls import CALLS, Scene
 
 # An infinite energy is that of an overlap. A sparse product only passes its operand on, NaN too.
 OPEN_ENDED = {"E_pot_diff", "particle_insertion_potential_energy_samples", "operand"}
+# Beyond what `odd_values` lets a message say in place of the name.
+OTHER_NAMES = {"mode": r"\bmode\b", "operand": r"\bx\b"}
+CONFLICTS = re.compile(
+    "File name too long|No such file|box edges of the origin|does not have lattice-Boltzmann"
+)
 
 
 class PythonCall(Member):
     def __init__(self, path):
         self.name, self.tried = path, 0
+
+    def names_it(self, message, name, value, may_be_valid):
+        return (
+            super().names_it(message, name, value, may_be_valid)
+            or (name in OTHER_NAMES and re.search(OTHER_NAMES[name], message))
+            or (may_be_valid and CONFLICTS.search(message))
+        )
 
     def new_world(self):
         scene = Scene()

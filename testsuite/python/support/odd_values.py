@@ -31,13 +31,12 @@ UNCHECKED = re.compile(
 # Valid, but they ask for as much time or memory as they say.
 COUNTS_OF_WORK = {"steps", "until_step", "size", "int_steps", "reaction_steps"}
 # Messages call these by what they stand for.
-OTHER_NAMES = {"mode": "mode|acceleration", "values": r"values|species\.A", "operand": "x"}
+OTHER_NAMES = {"mode": "acceleration", "values": r"values|species\.A"}
 # For a value that is valid by itself, a message may instead name what it does not go with.
 CONFLICTS = re.compile(
     "the pair cutoff|needs at least . particles|tau_max must|a chain must|a lent handle|named twice"
     "|weight function|at most .* beads|not charge neutral|constant pH takes|already holds|holds no"
     "|unable to open file|invalid file name|JIT cache directory"
-    "|File name too long|No such file|box edges of the origin|does not have lattice-Boltzmann"
 )
 # These take addresses on trust, or change how the process meets signals.
 LEFT_OUT = {"Operator.multiply_on_device", "Checkpoints.leave_signal_to_root"}
@@ -98,6 +97,8 @@ def is_finite(result):
 
 class Member:
     """A constructor, a setter or a method."""
+
+    names_it = staticmethod(names_it)
 
     def __init__(self, binding, kind, method, role):
         self.binding, self.kind, self.method, self.role = binding, kind, method, role
@@ -165,7 +166,7 @@ class Member:
                     thing = self.call(world, {name: value})
                 except RefusedError as error:
                     refused.append({name: value})
-                    if not names_it(str(error), name, value, may_be_valid):
+                    if not self.names_it(str(error), name, value, may_be_valid):
                         yield f"{trial} is refused without its name: {error}"
                     continue
                 if not may_be_valid:

@@ -14,7 +14,7 @@ from numbers import Integral
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from doppiomd._arguments import require
+from doppiomd._arguments import refusal, require
 
 if TYPE_CHECKING:
     from doppiomd.integrate import IntegratorHandle
@@ -36,6 +36,8 @@ def is_wanted(progress: object) -> bool:
     """`progress` is the argument of `run`."""
     if progress is not None:
         require(progress, "progress", bool, type(None))
+        if progress not in (True, False):
+            raise refusal("progress", "True, False or None", progress)
         return bool(progress)
     if not (setting := os.environ.get("DOPPIO_PROGRESS")):
         return is_watched() and threading.current_thread() is threading.main_thread()
