@@ -8,7 +8,7 @@ import os
 import reprlib
 import types
 import typing
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -54,6 +54,15 @@ def require(value: Any, name: str, *kinds: type) -> None:
         raise ValueError(f"{name} must be finite, not {value}")
     if os.PathLike in kinds and value == "":
         raise ValueError(f"{name} is empty")
+
+
+def item_at(items: Sequence[_Result], index: int) -> _Result:
+    """As a list has it, slices included, but with a refusal that names the index."""
+    if not isinstance(index, slice):
+        require(index, "index", int)
+        if not -len(items) <= index < len(items):
+            raise IndexError(f"index {index} is out of range for a length of {len(items)}")
+    return items[index]
 
 
 def _kinds(annotation: object) -> list[type]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from doppiomd import _bridge, _reprs
+from doppiomd._arguments import item_at
 from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock
@@ -194,7 +195,7 @@ class MemberList(Generic[Member], SystemMember):
         yield from self._members()
 
     def __getitem__(self, index: int) -> Member:
-        member: Member = self._members()[index]
+        member: Member = item_at(self._members(), index)
         return member
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doppiomd._arguments import checked
+from doppiomd._arguments import checked, item_at
 from doppiomd._reprs import as_list
 from doppiomd.electrostatics import Container, ElectrostaticInteraction
 from doppiomd.highlander import ThereCanOnlyBeOne
@@ -54,7 +54,8 @@ class Actors:
         return iter(self.active_actors)
 
     def __getitem__(self, index: int) -> ElectrostaticInteraction:
-        return self.active_actors[index]
+        return item_at(self.active_actors, index)
 
+    @checked
     def __delitem__(self, index: int) -> None:
         self.remove(self[index])

@@ -144,6 +144,7 @@ class Checkpoint:
     def unregister(self, *names: str) -> None:
         """Leaves these variables out of later checkpoints."""
         for name in names:
+            require(name, "each of the names", str)
             if name not in self._names:
                 raise KeyError(f"{name!r} is not registered")
         kept = [name for name in self._names if name not in names]

@@ -110,6 +110,10 @@ class Clusters:
             raise IndexError(f"there is no cluster {cluster_id}")
         return Cluster(self._structure._system, self._structure._members[cluster_id - 1])
 
+    @checked
+    def __contains__(self, cluster_id: int) -> bool:
+        return bool(1 <= cluster_id <= len(self))
+
     def __iter__(self) -> Iterator[tuple[int, Cluster]]:
         return ((cluster_id, self[cluster_id]) for cluster_id in self._structure.cluster_ids())
 

@@ -1,7 +1,11 @@
 """Which of ESPResSo's optional features Doppio has."""
 
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
+
+from doppiomd._arguments import require
 from doppiomd._bridge import spelling_hint
 from doppiomd.code_info import all_features, features
 
@@ -21,7 +25,12 @@ class FeaturesError(Exception):
 
 
 def _flatten(arguments: Iterable[str | Iterable[str]]) -> set[str]:
-    return {name for item in arguments for name in ([item] if isinstance(item, str) else item)}
+    names: list[Any] = []
+    for item in arguments:
+        names.extend([item] if isinstance(item, str) or not np.iterable(item) else item)
+    for name in names:
+        require(name, "each of the names", str)
+    return set(names)
 
 
 def missing_features(*names: str | Iterable[str]) -> list[str]:

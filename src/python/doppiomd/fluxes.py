@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from doppiomd._arguments import require
 from doppiomd._objects import MemberList, ScriptObject, SystemMember
 
 __all__ = ["Fick", "Flux", "Fluxes", "Secretion", "Species", "Uptake"]
@@ -42,4 +43,5 @@ class Species(SystemMember, table="Species", private=["members"]):
         return len(self._members())
 
     def __getitem__(self, name: str) -> dict[str, Any]:
+        require(name, "name", str)
         return dict({member["name"]: member for member in self._members()}[name])

@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from doppiomd import _summaries
+from doppiomd._arguments import checked
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
 from doppiomd._objects import ScriptObject, SystemMember, make_family
 from doppiomd._refusals import reject_attribute, reject_write, stand_ins
@@ -222,6 +223,10 @@ class BondedInteractions(SystemMember, table="BondedInteractions", private=["get
 
     def __delitem__(self, bond_id: int) -> None:
         self.remove(bond_id)
+
+    @checked
+    def __contains__(self, bond: BondedInteraction | int) -> bool:
+        return bond in (list(self) if isinstance(bond, BondedInteraction) else self._ids().tolist())
 
     def __len__(self) -> int:
         return len(self._ids())

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from doppiomd._arguments import require
 from doppiomd._objects import ScriptObject
 from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._reprs import as_call
@@ -29,6 +30,8 @@ class _BondedPlacement(ScriptObject):
 
     def refresh(self, *bonds: BondedInteraction | int) -> None:
         """Uploads the terms and their potentials again, if on the device. No edit needs this."""
+        for bond in bonds:  # the host ignores them, so a mistake would show only on a GPU
+            require(bond, "each of the bonds", BondedInteraction, int)
         self._refresh(list(bonds))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from doppiomd import _lent_arrays
-from doppiomd._arguments import checked
+from doppiomd._arguments import checked, refusal
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
@@ -27,11 +27,35 @@ _PRIVATE = [
 _PLAIN_KEYWORDS = calls.COLUMNS | {"id"}
 
 
+def _comparable(wanted: object, name: str, is_real: bool) -> Any:
+    """Refuses what no particle can have, since an empty selection would hide the mistake."""
+    try:
+        row = np.asarray(wanted)
+    except ValueError:  # rows of several lengths
+        row = np.asarray(None)
+    is_finite = row.dtype.kind in "biuf" and np.isfinite(row).all()
+    if not is_finite or not (is_real or (row == np.round(row.astype(float))).all()):
+        raise refusal(name, "finite numbers" if is_real else "whole numbers", wanted)
+    return row
+
+
+def _are_equal(own: Any, wanted: Any) -> bool:
+    """Also for rows of several lengths, as bonds and `vs_relative` have, which make no array."""
+    if isinstance(own, list | tuple) and isinstance(wanted, list | tuple):
+        return len(own) == len(wanted) and all(map(_are_equal, own, wanted))
+    return np.array_equal(own, wanted)
+
+
 def _matches(particles: ParticleSlice, name: str, wanted: object) -> Any:
     """For each of them, whether that property is `wanted`."""
-    values, row = getattr(particles, name), np.asarray(wanted)
-    if isinstance(values, list):
-        return np.array([np.array_equal(own, row) for own in values], dtype=bool)
+    values = getattr(particles, name)
+    if name == "exclusions":
+        wanted = np.atleast_1d(_comparable(wanted, name, is_real=False))
+        if wanted.ndim > 1:
+            raise refusal(name, "a list of ids", wanted)
+    if isinstance(values, list) or values.dtype.kind not in "biuf":
+        return np.array([_are_equal(own, wanted) for own in values], dtype=bool)
+    row = _comparable(wanted, name, is_real=values.dtype.kind == "f")
     # A list of types that is as long as the slice would be compared particle by particle.
     if row.shape not in ((), (1,), values.shape[1:]):
         raise ArgumentError(
@@ -137,6 +161,9 @@ class ParticleList(ScriptObject, table="ParticleList", private=_PRIVATE):
 
     def __len__(self) -> int:
         return int(self._size())
+
+    def __contains__(self, particle: ParticleHandle | int) -> bool:
+        return particle in self.all()
 
     def __iter__(self) -> Iterator[ParticleHandle]:
         return iter(self.all())

@@ -3,7 +3,7 @@
 import weakref
 from typing import TYPE_CHECKING
 
-from doppiomd._arguments import checked
+from doppiomd._arguments import checked, require
 from doppiomd._refusals import stand_ins
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class VirtualSitesOff:
 
     @have_quaternion.setter
     def have_quaternion(self, follows: bool) -> None:
+        require(follows, "have_quaternion", bool)
         self._have_quaternion = bool(follows)
         for system in (reference() for reference in self._systems):
             if system is not None and system.virtual_sites is self:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 from doppiomd import _bridge, _reprs
+from doppiomd._arguments import item_at
 from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._tables import ClassTable, MethodTable, ParameterTable, passes_all_on
 from doppiomd.utils import _lock

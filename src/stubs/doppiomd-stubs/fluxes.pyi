@@ -7,6 +7,7 @@ import numpy.typing as npt
 import doppiomd
 from collections.abc import Iterator
 from typing import Any
+from doppiomd._arguments import require
 from doppiomd._objects import MemberList, ScriptObject, SystemMember
 
 class Flux(ScriptObject):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, MutableMapping
 from typing import Any, TypeGuard
 import numpy as np
 from doppiomd import _summaries
+from doppiomd._arguments import checked
 from doppiomd._expressions import ENGINE_NAMES, FixedFormula, Formula
 from doppiomd._objects import ScriptObject, SystemMember, make_family
 from doppiomd._refusals import reject_attribute, reject_write, stand_ins
@@ -352,6 +353,10 @@ class BondedInteractions(SystemMember):
         ...
 
     def __delitem__(self, bond_id: int) -> None:
+        ...
+
+    @checked
+    def __contains__(self, bond: BondedInteraction | int) -> bool:
         ...
 
     def __len__(self) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 import numpy.typing as npt
 import doppiomd
 from typing import TYPE_CHECKING
+from doppiomd._arguments import require
 from doppiomd._objects import ScriptObject
 from doppiomd._refusals import reject_attribute, reject_write
 from doppiomd._reprs import as_call

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 import numpy as np
 from doppiomd import _lent_arrays
-from doppiomd._arguments import checked
+from doppiomd._arguments import checked, refusal
 from doppiomd._errors import ArgumentError
 from doppiomd._objects import ScriptObject, SystemMember
 from doppiomd._particles import calls, declared, vtk
@@ -19,6 +19,12 @@ from doppiomd._particles.handle import ParticleHandle, make_handle
 from doppiomd._particles.reference import id_of
 from doppiomd._particles.slice import ParticleSlice, Types, of_types
 from doppiomd._types import AnyPath
+
+def _comparable(wanted: object, name: str, is_real: bool) -> Any:
+    ...
+
+def _are_equal(own: Any, wanted: Any) -> bool:
+    ...
 
 def _matches(particles: ParticleSlice, name: str, wanted: object) -> Any:
     ...
@@ -77,6 +83,9 @@ class ParticleList(ScriptObject):
         ...
 
     def __len__(self) -> int:
+        ...
+
+    def __contains__(self, particle: ParticleHandle | int) -> bool:
         ...
 
     def __iter__(self) -> Iterator[ParticleHandle]:

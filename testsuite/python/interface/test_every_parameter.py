@@ -12,6 +12,8 @@ import pkgutil
 import pytest
 
 import doppiomd
+from doppiomd._objects import ScriptObject
+from doppiomd._particles.declared import DeclaredValues
 from support import processes
 from support.python_calls import CALLS, Scene
 
@@ -21,7 +23,9 @@ pytestmark = pytest.mark.one_rank
 MADE_BY_DOPPIO = {
     *("Actors", "Callbacks", "CellSystem", "Cluster", "Clusters", "FeaturesError", "Frame"),
     *("IntegratorHandle", "NonBondedInteractionHandle", "Offload", "ParticleSlice", "Thermostat"),
+    "DeclaredValues",
 }
+INDEXING = {"__getitem__", "__setitem__", "__delitem__", "__contains__"}
 
 
 def findings_and_count(folder, *arguments):
@@ -46,38 +50,54 @@ def test_odd_values_in_python(tmp_path):
     assert count > 2_000
 
 
-def public_functions():
+def public_members():
+    yield DeclaredValues
     for found in pkgutil.walk_packages(doppiomd.__path__, "doppiomd."):
-        if "._" in found.name:
+        if "._" not in found.name:
+            module = importlib.import_module(found.name)
+            yield from (getattr(module, name) for name in getattr(module, "__all__", ()))
+
+
+def public_functions():
+    for member in public_members():
+        if not inspect.isclass(member):
+            yield member
             continue
-        module = importlib.import_module(found.name)
-        for member in (getattr(module, name) for name in getattr(module, "__all__", ())):
-            if not inspect.isclass(member):
-                yield member
-                continue
-            yield from (getattr(member, name) for name in dir(member) if name[0] != "_")
-            if member.__name__ not in MADE_BY_DOPPIO:
-                yield member.__init__
+        names = (name for name in dir(member) if name[0] != "_" or name in INDEXING)
+        yield from (getattr(member, name) for name in names)
+        # The constructor that is left to a base class only says that it is abstract.
+        if member.__name__ not in MADE_BY_DOPPIO and member.__init__ is not ScriptObject.__init__:
+            yield member.__init__
 
 
-def named_arguments(function):
-    """Those of its own code, and not those of a table that it stands for."""
+def arguments(function):
+    """Those of its own code, and not of a table. "*" and "**" stand for variable lists."""
     function = inspect.unwrap(function.__init__ if inspect.isclass(function) else function)
     code = getattr(function, "__code__", None)
     if code is None or not function.__module__.startswith("doppiomd"):
         return set()
-    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    named = inspect.getargs(code)
+    names = [*named.args, *["*"] * bool(named.varargs), *["**"] * bool(named.varkw)]
     return {(code.co_qualname, name) for name in names if name not in ("self", "cls")}
+
+
+def reached_arguments(function, examples):
+    own = arguments(function)
+    names = {name for _, name in own}
+    reached = {
+        key.strip("*") if key.strip("*") in names else "*" if key[0] == "*" else "**"
+        for key in examples
+    }
+    return {(owner, name) for owner, name in own if name in reached}
 
 
 def test_every_argument_in_python_has_an_example(tmp_path, monkeypatch):
     (tmp_path / "first").mkdir()
     monkeypatch.chdir(tmp_path / "first")
-    tried = {
-        (owner, name)
-        for path, examples in CALLS.items()
-        for owner, name in named_arguments(operator.attrgetter(path)(Scene()))
-        if name in examples or f"*{name}" in examples
-    }
-    written = set().union(*map(named_arguments, filter(inspect.isroutine, public_functions())))
-    assert sorted(written - tried) == []
+    tried = set()
+    for path, examples in CALLS.items():
+        tried |= reached_arguments(operator.attrgetter(path)(Scene()), examples)
+    written = set().union(*map(arguments, filter(inspect.isroutine, public_functions())))
+    assert sorted(written - tried) == [("UnitSystem.__init__", "**")]  # all of which it refuses
+    with pytest.raises(AssertionError, match="speed"):
+        doppiomd.io.writer.h5md.UnitSystem(speed="m s-1")

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import doppiomd
+from doppiomd._particles import calls
 from doppiomd.particle_data import ParticleHandle, ParticleSlice
 from doppiomd.utils import array_locked
 
@@ -154,6 +155,41 @@ def test_select(system, chain):
     assert system.part.select(pos=[4, 5, 7]).id.tolist() == [1]
     assert system.part.select(lambda p: p.pos[0] > 5.5).id.tolist() == [7, 9]
     assert len(system.part.select(type=5, q=1)) == 0
+
+
+def test_select_finds_a_particle_by_any_of_its_properties(system, chain):
+    particle = system.part.by_id(2)
+    angle = doppiomd.interactions.AngleHarmonic(bend=1, phi0=1)
+    spring = doppiomd.interactions.HarmonicBond(k=1, r_0=1)
+    for bond in (angle, 1, 9), (spring, 1):
+        system.bonded_inter.add(bond[0])
+        particle.add_bond(bond)
+    particle.add_exclusion(9)
+    particle.vs_auto_relate_to(1)
+    for name in calls.PROPERTIES:
+        assert 2 in system.part.select(**{name: getattr(particle, name)}), name
+    for name in "bonds", "exclusions", "vs_relative":
+        assert system.part.select(**{name: getattr(particle, name)}).id.tolist() == [2]
+
+
+def test_in_takes_a_particle_or_its_id(system, chain):
+    some = system.part.by_ids([2, 9])
+    assert [k for k in range(-1, 11) if k in system.part] == chain.id.tolist()
+    assert [k for k in range(-1, 11) if k in some] == [2, 9]
+    assert [p.id for p in chain if p in some and p in system.part] == [2, 9]
+    stranger = doppiomd.System(box_l=[9, 9, 9]).part.add(id=2, pos=[1, 1, 1])
+    assert stranger not in system.part
+
+
+def test_in_finds_the_ids_that_indexing_takes(system, chain):
+    bond, other = (doppiomd.interactions.HarmonicBond(k=1, r_0=1) for _ in range(2))
+    system.bonded_inter.clear()
+    system.bonded_inter[3] = bond
+    assert [key in system.bonded_inter for key in (3, bond, 0, other)] == [True, True, False, False]
+    criterion = doppiomd.pair_criteria.DistanceCriterion(cut_off=4.0)
+    structure = doppiomd.cluster_analysis.ClusterStructure(criterion, system)
+    structure.run_for_all_pairs()
+    assert [k for k in range(4) if k in structure.clusters] == [1]
 
 
 def test_select_takes_no_list_of_alternatives(system, chain):

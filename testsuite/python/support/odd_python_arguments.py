@@ -5,6 +5,7 @@
 The output is that of `odd_values`.
 """
 
+import contextlib
 import inspect
 import operator
 import os
@@ -26,10 +27,12 @@ from support.python_calls import CALLS, Scene
 
 # An infinite energy is that of an overlap. A sparse product only passes its operand on, NaN too.
 OPEN_ENDED = {"E_pot_diff", "particle_insertion_potential_energy_samples", "operand"}
+PASSED_ON = {"operand", "default"}
 # Beyond what `odd_values` lets a message say in place of the name.
-OTHER_NAMES = {"mode": r"\bmode\b", "operand": r"\bx\b"}
+OTHER_NAMES = {"mode": r"\bmode\b", "operand": r"\bx\b", "values": r"parameters\.size"}
 CONFLICTS = re.compile(
     "File name too long|No such file|box edges of the origin|does not have lattice-Boltzmann"
+    r"|the particles have no 'parameters\."
 )
 
 
@@ -58,6 +61,9 @@ class PythonCall(Member):
         by_position = [values.pop(name) for name in list(values) if name[0] == "*"]
         try:
             result = scene.function(*by_position, **values)
+            if isinstance(result, contextlib.ContextDecorator):  # which looks at nothing before
+                with result:
+                    pass
             result = list(result) if isinstance(result, Iterator | tuple) else result
         except (ValueError, TypeError, LookupError, RuntimeError, OSError) as error:
             raise RefusedError(error) from None
@@ -69,7 +75,7 @@ class PythonCall(Member):
             field = SimpleNamespace(name=key.strip("*"))
             for value, may_be_valid in odd_values(field, example, object()):
                 is_open = field.name in OPEN_ENDED and last_of(value) is np.inf
-                is_passed_on = field.name == "operand"
+                is_passed_on = field.name in PASSED_ON
                 yield field.name, value, may_be_valid or is_open or is_passed_on
 
     def snapshot(self, scene):

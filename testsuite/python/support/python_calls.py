@@ -1,14 +1,15 @@
 """A valid call of each public function that is written in Python, and not made from a table.
 
 A key of `CALLS` is the path to a function from a Scene. An example that is a function is called
-with the Scene, and one whose name has a star is passed by position.
+with the Scene, and one whose name has a star is passed by position. A name that the function does
+not have goes to its `*arguments` or `**keywords`.
 """
 
 import io
 import os
 import signal
 import tempfile
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -73,6 +74,34 @@ class Scene:
     def callbacks(self):
         self.system.callbacks.add("idle", idle)
         return self.system.callbacks
+
+    @cached_property
+    def constraints(self):
+        self.system.constraints.add(doppiomd.constraints.Gravity(g=POINT))
+        return self.system.constraints
+
+    @cached_property
+    def wall(self):
+        return doppiomd.shapes.Wall(normal=[0, 0, 1], dist=-1)
+
+    @cached_property
+    def species(self):
+        self.system.species.add("A", types=[0])
+        return self.system.species
+
+    @cached_property
+    def declared(self):
+        self.system.particle_parameters.add("size", default=1.0)
+        return self.some.parameters
+
+    @cached_property
+    def sites(self):
+        self.system.virtual_sites = doppiomd.virtual_sites.VirtualSitesRelative()
+        return self.system.virtual_sites
+
+    @cached_property
+    def assign_have_quaternion(self):
+        return partial(setattr, self.sites, "have_quaternion")
 
     def _method(self, kind, **settings):
         made = getattr(doppiomd.reaction_methods, kind)(kT=1, seed=1, **settings)
@@ -161,6 +190,10 @@ def idle(*_):
     pass
 
 
+def observable(_):
+    return doppiomd.observables.ParticlePositions(ids=[0, 1])
+
+
 def the(name):
     return lambda scene: getattr(scene, name)
 
@@ -179,6 +212,9 @@ ACID = {
 }
 SYSTEM = {"system": the("system")}
 AXES = {"ax": lambda _: Figure().add_subplot()}
+STYLED = AXES | {"alpha": 0.5}
+TABULATED = {"*min": 0.0, "max": 2.0, "energy": [1.0], "force": [1.0]}
+BINS = {"n_r_bins": 2, "max_r": 2.0, "min_z": 0.0, "max_z": 2.0}
 TWO = {"p1": the("first"), "p2": the("second")}
 TYPES = {"types": [0, 1]}
 BODY = {"positions": POSITIONS, "masses": [1.0] * len(POSITIONS)}
@@ -219,18 +255,67 @@ CALLS = {
         "couple_to_lb": False,
         "couple_to_langevin": False,
     },
-    "system.part.add": {"*properties": {"pos": POINT}},
+    "system.part.add": {"*properties": {"pos": POINT}, "q": 1.0},
     "system.part.by_id": {"p_id": 0},
     "system.part.by_ids": {"ids": [0, 1]},
-    "system.part.select": {"*condition": just(bool)},
+    "system.part.select": {"*condition": just(bool), "type": 0, "q": 0.0, "pos": POINT}
+    | {"fix": [False] * 3, "exclusions": [1]},
     "system.part.writevtk": {"fname": "out.vtk"} | TYPES,
+    "system.part.lease": {"*names": "pos"},
+    "system.part.__contains__": {"*particle": 0},
+    "some.__contains__": {"*particle": 0},
+    "declared.__getitem__": {"*name": "size"},
+    "declared.__setitem__": {"*name": "size", "*values": 2.0},
+    "declared.__contains__": {"*name": "size"},
+    "declared.get": {"*name": "size", "*default": 1.0},
+    "species.__getitem__": {"*name": "A"},
+    "system.non_bonded_inter.__getitem__": {"*types": [0, 1]},
+    "system.bonded_inter.__getitem__": {"*bond_id": 0},
+    "system.bonded_inter.__setitem__": {"*bond_id": 0, "*bond": the("spring")},
+    "system.bonded_inter.__delitem__": {"*bond_id": 0},
+    "system.bonded_inter.__contains__": {"*bond": 0},
+    "system.boundaries.__getitem__": {"*face": "x-"},
+    "system.boundaries.__setitem__": {
+        "*face": "x",
+        "*boundary": lambda _: doppiomd.boundaries.Open(),
+    },
+    "constraints.__getitem__": {"*index": 0},
+    "actors.__getitem__": {"*index": 0},
+    "actors.__delitem__": {"*index": 0},
+    "structure.clusters.__getitem__": {"*cluster_id": 1},
+    "structure.clusters.__contains__": {"*cluster_id": 1},
+    "system.change_volume_and_rescale_particles": {"*d_new": 9.0, "dir": "x"},
+    "assign_have_quaternion": {"*have_quaternion": True},
+    "system.integrator.set_steepest_descent": {
+        "*f_max": 0.0,
+        "gamma": 1.0,
+        "max_displacement": 0.1,
+    },
+    "system.integrator.set_isotropic_npt": {"*ext_pressure": 1.0, "piston": 1.0},
+    "system.offload.bonds.refresh": {"*bonds": 0},
+    "constraints.add": {"shape": the("wall"), "particle_type": 0},
+    "wall.set_params": {"dist": -2.0},
+    "criterion.set_params": {"cut_off": 2.0},
+    "solver.set_params": {"check_neutrality": False, "charge_neutrality_tolerance": 1.0},
+    "sites.set_params": {"have_quaternion": True},
+    "pair.tabulated.set_params": TABULATED,
+    "checkpoint.register": {"*names": "TABLE"},
+    "checkpoint.unregister": {"*names": "POINT"},
+    "doppiomd.System": {"*box_l": [8.0] * 3, "time_step": 0.01},
+    "doppiomd.interactions.TabulatedDistance": TABULATED,
+    "doppiomd.accumulators.TimeSeries": {"*obs": observable, "delta_N": 1},
+    "doppiomd.accumulators.Correlator": {"*obs1": observable, "tau_lin": 4, "tau_max": 1.0}
+    | {"corr_operation": "componentwise_product"},
+    "doppiomd.code_features.has_features": {"*names": "WCA"},
+    "doppiomd.code_features.assert_features": {"*names": ["WCA"]},
+    "doppiomd.code_features.missing_features": {"*names": ["WCA"]},
     "system.save": {"path": "out.h5", "extra": {"turn": 1}},
     "system.distance": TWO,
     "system.distance_vec": {"p1": POINT, "p2": POINT},
     "system.velocity_difference": TWO,
     "system.rotate_system": {"phi": 1.0, "theta": 1.0, "alpha": 1.0},
     "system.auto_exclusions": {"distance": 1},
-    "system.integrator.run": {"progress": False},
+    "system.integrator.run": {"*steps": 1, "recalc_forces": False, "progress": False},
     "system.cell_system.set_regular_decomposition": {
         "use_verlet_lists": True,
         "fully_connected_boundary": {"boundary": "y", "direction": "x"},
@@ -253,7 +338,7 @@ CALLS = {
     "system.constraints.add": {"*constraint": lambda _: doppiomd.constraints.Gravity(g=POINT)},
     "callbacks.add": {"name": "other", "function": just(idle), "arrays": "numpy"},
     "callbacks.remove": {"name": "idle"},
-    "pair.expression.set_params": {"energy": "1 - r", "cutoff": 1.0},
+    "pair.expression.set_params": {"energy": "k - r", "cutoff": 1.0, "k": 1.0},
     "criterion.decide": {"p1": 0, "p2": 1} | SYSTEM,
     "structure.set_params": {"pair_criterion": the("criterion")},
     "structure.cid_for_particle": {"p": 0},
@@ -282,11 +367,11 @@ CALLS = {
     "operator.arrays": {"base": 0, "triangle": "upper"},
     "operator.matvec": {"operand": POINT},
     "operator.rmatvec": {"operand": POINT},
-    "profile.plot": AXES | {"along": "x"},
-    "rdf.plot": AXES,
-    "mean.plot": AXES,
-    "series.plot": AXES | {"index": 0},
-    "correlator.plot": AXES | {"index": 0},
+    "profile.plot": STYLED | {"along": "x"},
+    "rdf.plot": STYLED,
+    "mean.plot": STYLED,
+    "series.plot": STYLED | {"index": 0},
+    "correlator.plot": STYLED | {"index": 0},
     "checkpoint.save": {"checkpoint_index": 1},
     "checkpoint.load": {"checkpoint_index": 0},
     "checkpoint.register_signal": {"signum": int(signal.SIGUSR1)},
@@ -317,7 +402,9 @@ CALLS = {
     "doppiomd.analyze.autocorrelation": {"time_series": TABLE},
     "doppiomd.cluster_analysis.ClusterStructure": {"pair_criterion": the("criterion")} | SYSTEM,
     "doppiomd.observables.ComPosition": {"ids": [0]} | SYSTEM,
-    "doppiomd.reaction_methods.WidomInsertion": {"kT": 1.0, "seed": 1} | SYSTEM,
+    "doppiomd.observables.ParticleForces": {"*ids": [0]},
+    "doppiomd.observables.CylindricalDensityProfile": {"*ids": [0]} | BINS,
+    "doppiomd.reaction_methods.WidomInsertion": {"*kT": 1.0, "seed": 1} | SYSTEM,
     "doppiomd.constraints.PotentialField": {
         "field": np.ones((4, 4, 4, 1)),
         "grid_spacing": [4.0] * 3,
@@ -329,7 +416,7 @@ CALLS = {
     "doppiomd.constraints.PotentialField.field_from_fn": GRID | {"f": just(np.sum), "codim": 1},
     "doppiomd.gpu.Context": {"device": 0, "stream": 0, "cublas": 16, "cusolver": 16}
     | {"jit_cache_dir": "kernels", "jit_threads": 1},
-    "doppiomd.interactions.ExpressionBond": {"energy": "r**2"},
+    "doppiomd.interactions.ExpressionBond": {"energy": "k * r**2", "k": 1.0},
     "doppiomd.utils.handle_errors": {"message": "set-up"},
     "doppiomd.math.calc_quaternions_from_angles": {"polar_angle": 1.0, "azimuthal_angle": 1.0},
     "doppiomd.rotation.matrix_to_quat": {"m": np.eye(3)},
@@ -340,11 +427,11 @@ CALLS = {
         "override_cutoff_check": False,
     },
     "doppiomd.polymer.linear_polymer_positions": SYSTEM
-    | {"n_polymers": 1, "beads_per_chain": 2, "bond_length": 1.0, "seed": 1},
+    | {"*n_polymers": 1, "beads_per_chain": 2, "bond_length": 1.0, "seed": 1},
     "doppiomd.polymer.setup_diamond_polymer": SYSTEM
     | {"bond": the("spring"), "MPC": 2, "dist_cM": 1, "start_id": 10, "no_bonds": False}
     | {"val_cM": 1.0, "val_nodes": 1.0, "type_nodes": 2, "type_nM": 3, "type_cM": 4},
-    "doppiomd.plotting.pair_potential": AXES
+    "doppiomd.plotting.pair_potential": STYLED
     | {"potential": the("pair"), "r_min": 0.5, "r_max": 2.0, "force": False},
     "doppiomd.plotting.snapshot": SYSTEM
     | AXES

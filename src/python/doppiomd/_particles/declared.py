@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from doppiomd._arguments import refusal
+from doppiomd._arguments import refusal, require
 from doppiomd._errors import ArgumentError
 from doppiomd._particles import calls
 
@@ -28,6 +28,7 @@ class DeclaredValues(Mapping[str, Any]):
         return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
+        require(name, "name", str)
         return any(name == known for known in self)
 
     def get(self, name: str, default: Any = None, /) -> Any:
@@ -35,11 +36,16 @@ class DeclaredValues(Mapping[str, Any]):
             return default
         return self[name]
 
+    def _engine_name(self, name: str) -> str:
+        if type(name) is not str:  # `require` would slow a loop over particles
+            require(name, "name", str)
+        return f"{self._kind}.{name}"
+
     def __getitem__(self, name: str) -> Any:
-        return self._list._get_declared(f"{self._kind}.{name}", self._ids)
+        return self._list._get_declared(self._engine_name(name), self._ids)
 
     def __setitem__(self, name: str, values: object) -> None:
-        self._list._set_declared(f"{self._kind}.{name}", self._ids, values)
+        self._list._set_declared(self._engine_name(name), self._ids, values)
 
     def __repr__(self) -> str:
         return repr(dict(self))

@@ -108,6 +108,11 @@ class ParticleSlice:
     def __len__(self) -> int:
         return len(self._ids)
 
+    def __contains__(self, particle: ParticleHandle | int) -> bool:
+        if isinstance(particle, ParticleHandle) and particle._list != self._list:
+            return False
+        return id_of(particle) in self._ids
+
     def __iter__(self) -> Iterator[ParticleHandle]:
         return (make_handle(self._list, particle_id) for particle_id in self._ids.tolist())
 

@@ -73,6 +73,9 @@ class ParticleSlice:
     def __len__(self) -> int:
         ...
 
+    def __contains__(self, particle: ParticleHandle | int) -> bool:
+        ...
+
     def __iter__(self) -> Iterator[ParticleHandle]:
         ...
 
