@@ -20,6 +20,9 @@ inline constexpr int highest_type = 999'999;
 inline constexpr int interacting_types = 2'000;
 inline constexpr int bonds_per_particle = 16'384;
 inline constexpr int exclusions_per_particle = 16'384;
+/// A neighbour list is refused if it passes both.
+inline constexpr int neighbours = 10'000;
+inline constexpr double bytes_of_crowded_list = 0x1p31;
 /// That a script declares for pair formulas.
 inline constexpr int particle_parameters = 8;
 inline constexpr int species = 16;

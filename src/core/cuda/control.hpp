@@ -38,6 +38,12 @@ struct FaultCode {
   int place() const { return static_cast<int>(bits & 0xFFFFFFU); }
 };
 
+/// The particles for which a list build has found more than `limits::neighbours`.
+struct CrowdCount {
+  unsigned long long particles = 0, neighbours = 0;
+  unsigned long long pair = 0;  ///< the highest id among them, above the id of a neighbour
+};
+
 /// The words in device memory through which kernels steer later kernels, and report to the host.
 struct Control {
   Step graph_start = 0;
@@ -55,6 +61,7 @@ struct Control {
   FaultCode faults[2];
   unsigned long long list_chunks = 0;  ///< that the last build needed
   unsigned blocks_taken = 0;           ///< of the work of a list build
+  CrowdCount crowd;
   bool converged = false;
 
   DOPPIO_PORTABLE Step step(When when) const {

@@ -1,6 +1,7 @@
 #include "cuda/cuda_engine.hpp"
 
 #include "base/error.hpp"
+#include "engine/crowding.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -324,13 +325,23 @@ void CudaEngine::build_lists(Step step) {
       read_control();
       particles_.set_side(control_.side(step));
       if (!lists_overflowed()) break;
-      grow_lists();
+      grow_lists(step);
     }
   });
   if (domain_) launch_assign_roles(launcher_, device_);
 }
 
-void CudaEngine::grow_lists() {
+void CudaEngine::grow_lists(Step step) {
+  if (CrowdCount const& count = control_.crowd; count.particles > 0) {
+    auto const neighbours = static_cast<double>(count.neighbours);
+    Crowd const crowd{.first = static_cast<ParticleId>(count.pair >> 32U),
+                      .second = static_cast<ParticleId>(count.pair & UINT32_MAX),
+                      .neighbours = neighbours / static_cast<double>(count.particles),
+                      .bytes = neighbours * sizeof(Index),
+                      .cutoff = choose_ranges().longest_cutoff,
+                      .skin = skin_};
+    crowd.check(state_.clock->step + (step - now_));
+  }
   storage_.grow(control_.list_chunks);
   device_.lists = storage_.lists(device_.lists.longest_life);
   ++repeated_builds_;
@@ -338,7 +349,7 @@ void CudaEngine::grow_lists() {
 
 void CudaEngine::grow_lists_or_give_up(Step step) {
   try {
-    grow_lists();
+    grow_lists(step);
   } catch (...) {
     give_up_at(step);
     throw;

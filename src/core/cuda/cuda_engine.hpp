@@ -69,7 +69,8 @@ class CudaEngine final : public Engine {
   /// Waits for the device. If it throws, it does so on all ranks, and the particles are whole.
   void build_lists(Step step);
   bool lists_overflowed() const { return control_.list_chunks > device_.lists.capacity; }
-  void grow_lists();
+  /// Throws for a Crowd.
+  void grow_lists(Step step);
   void grow_lists_or_give_up(Step step);
   /// Has the device build lists when it gets to `step`, and go on from there.
   void request_lists(Step step);

@@ -11,10 +11,6 @@
 namespace doppio {
 namespace {
 
-// A list is refused if it passes both.
-constexpr double most_neighbours = 10'000;  // of a particle, on average
-constexpr double most_bytes = 0x1p31;       // on all ranks together
-
 struct Point {
   Vec3d position;
   ParticleId id;
@@ -49,7 +45,7 @@ struct Estimate {
 Estimate estimate(PlannedList const& list, Box const& box) {
   std::size_t const total = list.owned.size() + (list.halo != nullptr ? list.halo->size() : 0);
   Estimate found;
-  if (list.owned.size() == 0 || static_cast<double>(total) <= most_neighbours) return found;
+  if (list.owned.size() == 0 || total <= limits::neighbours) return found;
 
   auto const centres = sample(list, list.owned.size(), 0.6180339887498949);
   auto const partners = sample(list, total, 0.4142135623730950);
@@ -74,20 +70,30 @@ Estimate estimate(PlannedList const& list, Box const& box) {
 
 }  // namespace
 
+void Crowd::check(std::uint64_t step) const {
+  if (bytes <= limits::bytes_of_crowded_list) return;
+  fail(ErrorKind::simulation, "step ", step, ": particles such as ", first, " and ", second,
+       " have about ", std::llround(neighbours), " neighbours each within the cutoff ", cutoff,
+       " and the skin ", skin, ", whose list would take ", std::llround(bytes / 1e9),
+       " GB; the system may have collapsed, or the cutoff or the skin may be too long");
+}
+
 void check_crowding(PlannedList const& list, State const& state, Communicator const& ranks) {
   Estimate const own = estimate(list, *state.box);
-  bool const is_crowded = own.neighbours > most_neighbours;
+  bool const is_crowded = own.neighbours > limits::neighbours;
   // The cuts between the bricks move into a clump, so all ranks and threads share its list.
   double bytes = is_crowded ? own.bytes : 0;
   ranks.sum(std::span(&bytes, 1));
-  if (bytes <= most_bytes) return;
+  if (bytes <= limits::bytes_of_crowded_list) return;
   ranks.fail_together([&] {
     if (!is_crowded) return;
-    fail(ErrorKind::simulation, "step ", state.clock->step, ": particles such as ", own.first.id,
-         " and ", own.second.id, " have about ", std::llround(own.neighbours),
-         " neighbours each within the cutoff ", list.cutoff(own.first.type, own.second.type),
-         " and the skin ", list.skin, ", whose list would take ", std::llround(bytes / 1e9),
-         " GB; the system may have collapsed, or the cutoff or the skin may be too long");
+    Crowd const crowd{.first = own.first.id,
+                      .second = own.second.id,
+                      .neighbours = own.neighbours,
+                      .bytes = bytes,
+                      .cutoff = list.cutoff(own.first.type, own.second.type),
+                      .skin = list.skin};
+    crowd.check(state.clock->step);
   });
 }
 

@@ -21,6 +21,15 @@ struct PlannedList {
   std::function<double(int, int)> cutoff;
 };
 
+/// Particles with more than `limits::neighbours` each.
+struct Crowd {
+  ParticleId first, second;  ///< two of them that are neighbours
+  double neighbours, bytes, cutoff, skin;
+
+  /// Throws a `simulation` error if its list passes `limits::bytes_of_crowded_list`.
+  void check(std::uint64_t step) const;
+};
+
 /// Throws a `simulation` error if the list would be far denser than that of any sound model, and
 /// large enough to threaten the memory. It judges by a sample, so its cost is negligible.
 /// Collective.

@@ -5,12 +5,16 @@ import pytest
 
 import doppiomd
 from doppiomd import electrostatics, fluxes
-from support.engines import SCALAR, THREADED, VECTOR
+from support.engines import GPU, GPU_MIXED, SCALAR, THREADED, VECTOR
 from support.memory import at_most_more_memory
 
 EDGE, COUNT = 64.0, 200_000
 CORNER = [8.0, 8.0, 8.0]
 MESSAGE = r"step {}: particles such as \d+ and \d+ have about \d+ neighbours.*collapsed.*skin"
+
+
+def on_gpu(engine):
+    return pytest.param(engine, marks=pytest.mark.gpu)
 
 
 def gas(engine, count=COUNT):
@@ -39,7 +43,7 @@ def assert_refused(system, step):
 
 
 @pytest.mark.one_rank
-@pytest.mark.parametrize("engine", [SCALAR, VECTOR], ids=lambda engine: engine.name)
+@pytest.mark.parametrize("engine", [SCALAR, VECTOR, on_gpu(GPU)], ids=lambda engine: engine.name)
 @pytest.mark.parametrize("interact", [with_pairs, with_charges, with_fluxes])
 def test_all_at_one_point(engine, interact):
     system, particles = gas(engine)
@@ -48,7 +52,7 @@ def test_all_at_one_point(engine, interact):
     assert_refused(system, 0)
 
 
-@pytest.mark.parametrize("engine", [VECTOR, THREADED], ids=lambda e: e.name)
+@pytest.mark.parametrize("engine", [VECTOR, THREADED, on_gpu(GPU_MIXED)], ids=lambda e: e.name)
 def test_a_collapse_during_a_run_can_be_mended(engine):
     system, particles = gas(engine)
     with_pairs(system)

@@ -28,6 +28,15 @@ __device__ inline Slab allocate_slab(Control& control, int bonds, int neighbors)
   return slab;
 }
 
+__device__ inline void count_in_crowd(DeviceState const& state, Index i, Index neighbor,
+                                      int neighbors) {
+  CrowdCount& crowd = state.control->crowd;
+  auto const id = [&](Index j) { return static_cast<unsigned long long>(state.lists.anchor[j].w); };
+  atomicAdd(&crowd.particles, 1);
+  atomicAdd(&crowd.neighbours, neighbors);
+  atomicMax(&crowd.pair, id(i) << 32U | id(neighbor));
+}
+
 __device__ inline int count_bonds(Bonds::Row terms) {
   int count = 0;
   for (BondedEntry const& entry : terms) count += entry.kind() == BondedKind::bond;
@@ -96,6 +105,7 @@ __device__ inline void build_slab(DeviceState const& state, Step now, int side, 
       kept[min(found++, most_kept_hits - 1)] = hits;
       neighbors += __popc(hits.mask);
     });
+    if (neighbors > limits::neighbours) count_in_crowd(state, i, Hits(kept[0]).take(), neighbors);
   }
 
   Slab const slab = allocate_slab(*state.control, bonds, neighbors);

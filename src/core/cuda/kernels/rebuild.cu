@@ -46,6 +46,7 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild
   int const side = control.side(now);
   if (leads) {
     control.list_chunks = 0;
+    control.crowd = {};
     control.blocks_taken = gridDim.x;
   }
   sort_particles(state, now, side);
