@@ -1,6 +1,8 @@
 #include "cuda/bond_tables.hpp"
 
 #include <algorithm>
+#include <variant>
+#include <vector>
 
 namespace doppio::cuda {
 
@@ -21,15 +23,40 @@ void BondTables::update(Particles const& everyone, Tracked<BondTable> const& tab
 
   row_start_.assign(rows_.row_starts().first(rows_.empty() ? 0 : everyone.size() + 1), stream);
   entries_.assign(rows_.entries(), stream);
+  list_ends(*table, stream);
   arena_.clear();
   potentials_ = arena_.keep_potentials(*table);
   bending_force_.resize(on_device().angles || on_device().dihedrals ? 3 * everyone.size() : 0);
   current_at_ = revision;
 }
 
+void BondTables::list_ends(BondTable const& table, gpu::Stream const& stream) {
+  auto const is_a_spring = []<class Formula>(Formula const&) { return is_spring<Formula>; };
+  std::vector<Index> starts;
+  std::vector<BondEnd> ends;
+  form_ = BondForm::springs;
+  if (on_device().bonds) {
+    starts.push_back(0);
+    for (Index home = 0; home + 1 < std::ssize(rows_.row_starts()); ++home) {
+      for (BondedEntry const& entry : rows_.row(home)) {
+        if (entry.kind() != BondedKind::bond) continue;
+        ends.push_back({entry.others[0], entry.slot_and_member});
+        if (!std::visit(is_a_spring, table.entries()[entry.slot()].potential))
+          form_ = BondForm::any;
+      }
+      starts.push_back(static_cast<Index>(ends.size()));
+    }
+  }
+  ends_start_.assign(starts, stream);
+  ends_.assign(ends, stream);
+}
+
 Bonds BondTables::view() const {
   return {.row_start = row_start_.data(),
           .entries = entries_.data(),
+          .ends_start = ends_start_.data(),
+          .ends = ends_.data(),
+          .form = form_,
           .potentials = potentials_,
           .on_device = on_device(),
           .bending_force = {bending_force_.data(), bending_force_.size() / 3}};

@@ -33,12 +33,15 @@ class BondTables {
 
  private:
   BondedKinds in_use(bool on_device) const;
+  void list_ends(BondTable const& table, gpu::Stream const& stream);
 
   BondedKinds placed_on_device_, present_;
   std::optional<Revision> current_at_;
   BondedRows rows_;
-  gpu::Buffer<Index> row_start_;
+  gpu::Buffer<Index> row_start_, ends_start_;
   gpu::Buffer<BondedEntry> entries_;
+  gpu::Buffer<BondEnd> ends_;
+  BondForm form_ = BondForm::springs;
   DeviceArena arena_;
   AnyBondedPotential const* potentials_ = nullptr;
   gpu::Buffer<double> bending_force_;

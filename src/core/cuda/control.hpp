@@ -60,7 +60,7 @@ struct Control {
   /// By the parity of the step: one kernel finds the faults of its own forces and of the next move.
   FaultCode faults[2];
   unsigned long long list_chunks = 0;  ///< that the last build needed
-  unsigned blocks_taken = 0;           ///< of the work of a list build
+  unsigned slabs_taken = 0;            ///< of the work of a list build
   CrowdCount crowd;
   bool converged = false;
 

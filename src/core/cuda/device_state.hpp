@@ -20,6 +20,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace doppio::cuda {
 
@@ -47,21 +48,32 @@ struct SortedColumns {
 };
 
 /// Where the chunks of one warp's 32 particles lie. Chunk k of all 32 is consecutive in memory, and
-/// the bond chunks come first. Shorter rows are filled up with the particle's own index.
+/// the bonds come first, a BondEnd in each. Shorter rows are filled up with the particle's own
+/// index.
+///
+/// The step is bound by the memory's bandwidth, and the sort puts neighbours at nearby indices. So
+/// a chunk holds a group of four neighbours as 16-bit offsets. In a *wide* slab, where that is not
+/// enough, a chunk with their upper halves follows each.
 struct alignas(16) Slab {
   std::size_t first_chunk;
-  int bond_chunks;  ///< each has two bonds: partner, tag, partner, tag
-  int pair_chunks;  ///< each has four neighbours
+  int groups;
+  std::uint16_t bonds;  ///< even
+  bool is_wide;
+
+  DOPPIO_PORTABLE std::size_t chunks() const {
+    return std::size_t{warp_size} * (bonds + (is_wide ? 2 : 1) * groups);
+  }
 };
+static_assert(limits::bonds_per_particle < UINT16_MAX);
 
 /// Each particle's bonds and all its neighbours: a thread sums its own force, in a fixed order.
 struct Lists {
-  uint4* compact[2];       ///< the position on the Lattice, and the class
-  uint4* anchor;           ///< the position on the Lattice at the last build, and the id
-  Vec3d* origin;           ///< that position in full, which only a checkpoint needs
-  std::uint16_t* classes;  ///< once more, for loops that need nothing else of `compact`
+  uint4* compact[2];          ///< the position on the Lattice, and the class
+  uint4* anchor;              ///< the position on the Lattice at the last build, and the id
+  ColumnView<double> origin;  ///< that position in full, which only a checkpoint needs
+  std::uint16_t* classes;     ///< once more, for loops that need nothing else of `compact`
   Slab* slabs;
-  uint4* chunks;
+  uint2* chunks;
   std::size_t capacity;  ///< in chunks
   Step longest_life;     ///< in steps
 
@@ -70,18 +82,19 @@ struct Lists {
 
 /// A particle's way through the sort.
 struct alignas(16) Ticket {
-  int cell, arrival;
+  int cell;
+  Index place;  ///< see SortSpace
   Index home;
   ParticleId id;
 };
 
 /// For the counting sort. Its prefix sum treats the cells in segments, a warp for each.
 struct SortSpace {
-  Ticket* tickets;
-  ParticleId* ids_by_cell;
-  Index* sorted_index;  ///< by home
-  int* cell_count;      ///< zero between sorts
-  int* segment_count;   ///< zero between sorts
+  Ticket* tickets;          ///< in the old order, with the place of their arrival in the cell
+  Ticket* tickets_by_cell;  ///< with their place in the old order
+  Index* sorted_index;      ///< by home
+  int* cell_count;          ///< zero between sorts
+  int* segment_count;       ///< zero between sorts
   Index* cell_start;
   int segments, segment_size;
   bool fills_sorted_index;
@@ -180,10 +193,24 @@ struct alignas(8) BondEnd {
   }
 };
 
+/// Which formulas the bonds of a step kernel may have.
+enum class BondForm : std::uint8_t {
+  springs,  ///< those that call no function, which would cost every step some registers
+  any,
+};
+
+template <class Formula>
+inline constexpr bool is_spring =
+    std::is_same_v<Formula, FeneBond> || std::is_same_v<Formula, HarmonicBond>;
+
 /// By home, and naming partners by home. Null without bonded terms.
 struct Bonds {
   Index const* row_start;
   BondedEntry const* entries;
+  /// Of each row, the bonds for the Slab. Null if the device evaluates none.
+  Index const* ends_start;
+  BondEnd const* ends;
+  BondForm form;
   AnyBondedPotential const* potentials;  ///< by slot
   BondedKinds on_device;                 ///< of the kinds that are in use
   ColumnView<double> bending_force;      ///< of angles and dihedrals, sorted; null without them

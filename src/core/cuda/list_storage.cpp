@@ -18,11 +18,11 @@ std::size_t divided_upward(std::size_t count, std::size_t divisor) {
 void ListStorage::resize(std::size_t particles, CellGrid const& grid, gpu::Stream const& stream) {
   for (auto& side : compact_) side.assign_zeros(particles + search_overrun, stream);
   anchor_.resize(particles);
-  origin_.resize(particles);
+  origin_.resize(3 * warp_size * divided_upward(particles, warp_size));
   classes_.assign_zeros(particles, stream);
   slabs_.resize(divided_upward(particles, warp_size));
   tickets_.resize(particles);
-  ids_by_cell_.resize(particles);
+  tickets_by_cell_.resize(particles);
   sorted_index_.assign_zeros(particles, stream);
 
   std::size_t const cells = grid.size() + 1;
@@ -42,7 +42,7 @@ void ListStorage::grow(std::size_t chunks) {
 Lists ListStorage::lists(Step longest_life) const {
   return {.compact = {compact_[0].data(), compact_[1].data()},
           .anchor = anchor_.data(),
-          .origin = origin_.data(),
+          .origin = {origin_.data(), origin_.size() / 3},
           .classes = classes_.data(),
           .slabs = slabs_.data(),
           .chunks = chunks_.data(),
@@ -52,7 +52,7 @@ Lists ListStorage::lists(Step longest_life) const {
 
 SortSpace ListStorage::sort_space(bool fills_sorted_index) const {
   return {.tickets = tickets_.data(),
-          .ids_by_cell = ids_by_cell_.data(),
+          .tickets_by_cell = tickets_by_cell_.data(),
           .sorted_index = sorted_index_.data(),
           .cell_count = cell_count_.data(),
           .segment_count = segment_count_.data(),

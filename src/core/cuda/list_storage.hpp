@@ -21,13 +21,13 @@ class ListStorage {
 
  private:
   std::array<gpu::Buffer<uint4>, 2> compact_;
-  gpu::Buffer<uint4> anchor_, chunks_;
-  gpu::Buffer<Vec3d> origin_;
+  gpu::Buffer<uint4> anchor_;
+  gpu::Buffer<uint2> chunks_;
+  gpu::Buffer<double> origin_;
   gpu::Buffer<std::uint16_t> classes_;
   gpu::Buffer<Slab> slabs_;
 
-  gpu::Buffer<Ticket> tickets_;
-  gpu::Buffer<ParticleId> ids_by_cell_;
+  gpu::Buffer<Ticket> tickets_, tickets_by_cell_;
   gpu::Buffer<Index> sorted_index_, cell_start_;
   gpu::Buffer<int> cell_count_, segment_count_;
 };

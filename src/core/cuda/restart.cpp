@@ -23,10 +23,13 @@ std::optional<ListOrigin> CudaEngine::list_origin() {
   Bytes owned;
   ranks_.fail_together([&] {
     auto const homes = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
-    auto const origins = gpu::fetched(device_.lists.origin, device_.size, launcher_.stream);
+    std::size_t const stride = device_.lists.origin.stride;
+    auto const values = gpu::fetched(device_.lists.origin.data, 3 * stride, launcher_.stream);
+    ColumnView<double const> const origins{values.data(), stride};
     auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
     for (std::size_t i = 0; i < homes.size(); ++i) {
-      if (roles.empty() || roles[i] != Role::ghost) append(owned, Member{homes[i], origins[i]});
+      if (roles.empty() || roles[i] != Role::ghost)
+        append(owned, Member{homes[i], origins.vector(i)});
     }
   });
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from doppiomd.electrostatics import DH
 from support.brute_force import assert_forces, assert_within, velocity_verlet
+from support.engines import SCALAR
 from support.model import Model, lennard_jones
 from support.systems import lattice, liquid, melt
 
@@ -68,3 +70,18 @@ def test_a_gas_that_collapses_into_a_drop(engine):
     assert_exact_during(78, system, model, engine, stride=39)
     assert system.time == pytest.approx(0.78)
     assert np.ptp(model.pos, axis=0).max() < 8
+
+
+@pytest.mark.parametrize("layers", [912, 2000])
+def test_neighbours_that_are_far_apart_in_memory(engine, layers):
+    """Across the ends of a rod their indices differ by about 2^15, or by more than 2^16."""
+    model = liquid(shape=(6, 6, layers), potentials=ABRUPT)
+    forces = []
+    for system in model.build(engine), model.build(SCALAR):
+        system.part.all().q = np.resize([1.0, -1.0], len(model))
+        system.electrostatics.solver = DH(prefactor=1.0, kappa=0.5, r_cut=2.0)
+        system.non_bonded_inter[0, 0].dpd.set_params(weight_function=0, gamma=2.0, r_cut=1.5)
+        system.thermostat.set_dpd(kT=0.0, seed=1)
+        system.integrator.run(0)
+        forces.append(model.read(system, "f"))
+    assert_within(*forces, engine.precision * np.abs(forces[1]).max())

@@ -17,7 +17,7 @@ __device__ inline void report_bond_in_slab(DeviceState const& state, Step now, I
   report_bond(state, now, home, place, broken);
 }
 
-template <class Real, bool may_shear>
+template <BondForm form, class Real, bool may_shear>
 __device__ __forceinline__ Vec3<Real> bond_force(DeviceState const& state, Step now, int side,
                                                  Row const& row,
                                                  Viewpoint<Real, may_shear> const& view) {
@@ -33,7 +33,9 @@ __device__ __forceinline__ Vec3<Real> bond_force(DeviceState const& state, Step 
     bool broken = false;
     Real push = 0;
     state.bonds.potentials[end.entry().slot()].visit([&]<class Formula>(Formula const& formula) {
-      if constexpr (partners_of<Formula> == 1 && !is_charged_bond<Formula>) {
+      if constexpr (form == BondForm::springs
+                        ? is_spring<Formula>
+                        : partners_of<Formula> == 1 && !is_charged_bond<Formula>) {
         broken = !formula.holds(length);
         if (!broken) push = formula(length).force;
       }

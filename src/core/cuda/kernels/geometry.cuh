@@ -20,12 +20,14 @@ __device__ inline uint4 to_compact(Lattice const& lattice, Vec3d const& position
 }
 
 /// From b to a.
-__device__ inline Vec3<float> separation(Lattice const& lattice, uint4 a, uint4 b) {
+__device__ inline Vec3<float> separation(Vec3<float> const& unit, uint4 a, uint4 b) {
   auto const counts = [](unsigned difference) {
     return __int2float_rn(static_cast<int>(difference));
   };
-  return {lattice.unit.x * counts(a.x - b.x), lattice.unit.y * counts(a.y - b.y),
-          lattice.unit.z * counts(a.z - b.z)};
+  return {unit.x * counts(a.x - b.x), unit.y * counts(a.y - b.y), unit.z * counts(a.z - b.z)};
+}
+__device__ inline Vec3<float> separation(Lattice const& lattice, uint4 a, uint4 b) {
+  return separation(lattice.unit, a, b);
 }
 
 /// The minimum image from b to a, without a branch or a division.

@@ -30,8 +30,8 @@ class Mover {
         kick_per_force_(0.5 * state.motion.time_step) {
     HomeColumns const& columns = state.columns;
     if (columns.mass) kick_per_force_ /= columns.mass(home());
-    for (int axis = 0; axis < 3; ++axis) {
-      is_fixed_[axis] = columns.fixed && columns.fixed(home(), axis) != 0;
+    if (columns.fixed) [[unlikely]] {
+      for (int axis = 0; axis < 3; ++axis) is_fixed_[axis] = columns.fixed(home(), axis) != 0;
     }
   }
 
@@ -40,7 +40,8 @@ class Mover {
   /// Adds the external force and the thermostat, and applies the limits.
   __device__ Vec3d total_force(Vec3d force) const {
     Motion const& motion = state_.motion;
-    if (state_.columns.external_force) force += state_.columns.external_force.vector(home());
+    if (state_.columns.external_force) [[unlikely]]
+      force += state_.columns.external_force.vector(home());
     if (motion.has_thermostat) {
       Noise const noise(motion.seed, NoiseStream::langevin_force, motion.noise_offset + now_);
       force += motion.langevin(velocity_, noise.uniform(id()));

@@ -18,9 +18,10 @@ inline int blocks_for(std::size_t threads, int per_block = block_size) {
 }
 
 __device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ inline unsigned threads_in_grid() { return gridDim.x * blockDim.x; }
 
 template <class Visit> __device__ __forceinline__ void for_each_in_grid(int count, Visit visit) {
-  for (unsigned k = thread_index(); k < count; k += gridDim.x * blockDim.x) visit(k);
+  for (unsigned k = thread_index(); k < count; k += threads_in_grid()) visit(k);
 }
 
 /// Every kernel calls this before it touches memory, since it may have been started early.

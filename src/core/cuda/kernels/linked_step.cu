@@ -15,12 +15,12 @@ extern "C" __device__ double property_of(void const* properties, int i, int prop
 
 extern "C" __global__ __launch_bounds__(most_threads<float>, 1) void step_in_float(
     __grid_constant__ DeviceState const state, When when, Ending ending, Share share) {
-  step_all<float, PairForm::linked, false>(state, when, ending, share);
+  step_all<float, PairForm::linked, BondForm::any, false>(state, when, ending, share);
 }
 
 extern "C" __global__ __launch_bounds__(most_threads<double>, 1) void step_in_double(
     __grid_constant__ DeviceState const state, When when, Ending ending, Share share) {
-  step_all<double, PairForm::linked, true>(state, when, ending, share);
+  step_all<double, PairForm::linked, BondForm::any, true>(state, when, ending, share);
 }
 
 }  // namespace doppio::cuda

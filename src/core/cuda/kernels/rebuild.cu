@@ -5,27 +5,28 @@
 namespace doppio::cuda {
 namespace {
 
-constexpr int blocks_per_multiprocessor = 4;
+/// Fewer blocks meet sooner at the barriers, and leave sooner from a step that needs no lists.
+constexpr int largest_block = 2 * block_size;
+constexpr int blocks_per_multiprocessor = 2;
 
-/// Blocks take further work as they finish, since some parts of a system are denser than others.
+/// Warps take further work as they finish, since some parts of a system are denser than others.
 template <bool is_plain> __device__ void build_lists(DeviceState const& state, Step now, int side) {
-  __shared__ unsigned taken;
-  for (unsigned block = blockIdx.x; block * block_size < state.size; block = taken) {
-    __syncthreads();
-    if (threadIdx.x == 0) taken = atomicAdd(&state.control->blocks_taken, 1);
-    build_slab<is_plain>(state, now, side, block * block_size + threadIdx.x);
+  unsigned const lane = threadIdx.x % warp_size;
+  for (unsigned slab = thread_index() / warp_size; slab * warp_size < state.size;) {
+    Index const i = slab * warp_size + lane;
+    build_slab<is_plain>(state, now, side, i);
     if constexpr (!is_plain) {
-      if (state.charges.slabs != nullptr)
-        build_slab<false, true>(state, now, side, block * block_size + threadIdx.x);
+      if (state.charges.slabs != nullptr) build_slab<false, true>(state, now, side, i);
     }
-    __syncthreads();
+    if (lane == 0) slab = atomicAdd(&state.control->slabs_taken, 1);
+    slab = __shfl_sync(whole_warp, slab, 0);
   }
 }
 
 /// All blocks must decide alike whether to go on. So what they decide by is changed only behind a
 /// barrier, or in a way that leaves the decision as it is.
 template <bool is_plain>
-__global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild(
+__global__ __launch_bounds__(largest_block, blocks_per_multiprocessor) void rebuild(
     __grid_constant__ DeviceState const state, When when, bool after_move) {
   wait_for_previous_kernel();
   Control& control = *state.control;
@@ -47,7 +48,7 @@ __global__ __launch_bounds__(block_size, blocks_per_multiprocessor) void rebuild
   if (leads) {
     control.list_chunks = 0;
     control.crowd = {};
-    control.blocks_taken = gridDim.x;
+    control.slabs_taken = threads_in_grid() / warp_size;
   }
   sort_particles(state, now, side);
   if (leads) {
@@ -75,7 +76,7 @@ Launcher::Launcher(gpu::Context const& context) : stream(context.stream()) {
   int fewest = blocks_per_multiprocessor;
   for (auto* const kernel : {rebuild<true>, rebuild<false>}) {
     int blocks = 0;
-    gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block_size, 0),
+    gpu::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, largest_block, 0),
                "sizing a launch");
     fewest = std::min(fewest, blocks);
   }
@@ -86,8 +87,11 @@ void launch_rebuild(Launcher const& launcher, DeviceState const& state, When whe
                     bool after_move) {
   bool const is_plain =
       !state.box.shear.active && state.pairs.giant_count == 0 && state.charges.slabs == nullptr;
-  int const blocks = std::min(blocks_for(state.size), launcher.resident_blocks);
-  launch(launcher, {.blocks = blocks, .cooperative = true},
+  // Smaller blocks spread a small system over more multiprocessors.
+  int const threads =
+      blocks_for(state.size) <= launcher.resident_blocks ? block_size : largest_block;
+  int const blocks = std::min(blocks_for(state.size, threads), launcher.resident_blocks);
+  launch(launcher, {.blocks = blocks, .threads = threads, .cooperative = true},
          is_plain ? rebuild<true> : rebuild<false>, state, when, after_move);
 }
 

@@ -32,7 +32,9 @@ template <bool is_plain, bool of_charges> class Search {
                              ? static_cast<float>(state.charges.pair.cutoff)
                              : 0;
     float const reach = cutoff + state.layout.padding;
+    float const in_counts = reach / state.layout.lattice.unit.x;
     reach2_ = cutoff > 0 ? reach * reach : 0;
+    reach2_in_counts_ = in_counts * in_counts;
   }
 
   /// Calls `visit(hits)`, never with an empty mask.
@@ -78,11 +80,13 @@ template <bool is_plain, bool of_charges> class Search {
   template <class Visit> __device__ __forceinline__ void search_cells(Visit visit) const {
     CellGrid const& grid = state_.layout.grid;
     auto const place = locate(grid, own_);
+    float const cells_per_length = 1 / grid.width.x;
     for_each_near_row(grid, 2, place.z, [&](int z, float gap_z) {
       for_each_near_row(grid, 1, place.y, [&](int y, float gap_y) {
         float const half_chord2 = reach2_ - gap_y * gap_y - gap_z * gap_z;
         if (half_chord2 <= 0) return;
-        search_row(first_cell_of_row(grid, y, z), place.x, sqrtf(half_chord2), visit);
+        search_row(first_cell_of_row(grid, y, z), place.x, sqrtf(half_chord2) * cells_per_length,
+                   visit);
       });
     });
   }
@@ -109,12 +113,13 @@ template <bool is_plain, bool of_charges> class Search {
     }
   }
 
+  /// `half_chord` is in cells.
   template <class Visit>
   __device__ __forceinline__ void search_row(int first_cell, CellPlace place, float half_chord,
                                              Visit visit) const {
     CellGrid const& grid = state_.layout.grid;
     int const cells = grid.cells.x;
-    float const spread = fminf(half_chord / grid.width.x, cells);
+    float const spread = fminf(half_chord, cells);
     int const below = __float2int_rd(place.within - spread);
     int const count = min(__float2int_rd(place.within + spread) - below + 1, cells);
     int const from = place.cell + below + (place.cell + below < 0 ? cells : 0);
@@ -136,16 +141,25 @@ template <bool is_plain, bool of_charges> class Search {
     }
   }
 
-  /// Reads up to three particles past the last.
   __device__ Hits test(Index first, int count) const {
+    // In a cube a count is as long on all axes, which saves a quarter of the operations.
+    Vec3<float> const& unit = state_.layout.lattice.unit;
+    if (unit.x == unit.y && unit.x == unit.z)
+      return test(first, count, {1, 1, 1}, reach2_in_counts_);
+    return test(first, count, unit, reach2_);
+  }
+
+  /// Reads up to three particles past the last.
+  __device__ __forceinline__ Hits test(Index first, int count, Vec3<float> const& unit,
+                                       float reach2) const {
     unsigned mask = 0;
     int tested = 0;
 #pragma unroll 1
     for (uint4 const* next = compact_ + first; tested < count; tested += 4, next += 4) {
       uint4 const others[4] = {next[0], next[1], next[2], next[3]};
       for (uint4 const& other : others) {
-        Vec3<float> const d = separation(state_.layout.lattice, own_, other);
-        float const excess = fmaf(d.x, d.x, fmaf(d.y, d.y, fmaf(d.z, d.z, -reach2_)));
+        Vec3<float> const d = separation(unit, own_, other);
+        float const excess = fmaf(d.x, d.x, fmaf(d.y, d.y, fmaf(d.z, d.z, -reach2)));
         mask = __funnelshift_l(__float_as_uint(excess), mask, 1);  // shifts the sign bit in
       }
     }
@@ -216,7 +230,7 @@ template <bool is_plain, bool of_charges> class Search {
   Index i_;
   uint4 const* compact_;
   uint4 own_;
-  float reach2_;
+  float reach2_, reach2_in_counts_;
   int layer_ = 0;
 };
 

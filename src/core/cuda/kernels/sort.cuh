@@ -70,14 +70,17 @@ __device__ inline void find_cell_starts(SortSpace const& sort) {
   int const lane = threadIdx.x % warp_size;
   for_each_in_grid(sort.segments * warp_size, [&](int thread) {
     int const segment = thread / warp_size;
+    int const first = segment * sort.segment_size;
+    int next_count = sort.cell_count[first + lane];
     int before = 0;
-#pragma unroll 8
+#pragma unroll 16
     for (int other = lane; other < segment; other += warp_size) before += sort.segment_count[other];
     before = from_last_lane(running_sum(before));
 
-    int const first = segment * sort.segment_size;
-    for (int cell = first + lane; cell < first + sort.segment_size; cell += warp_size) {
-      int const count = sort.cell_count[cell];
+    int const end = first + sort.segment_size;
+    for (int cell = first + lane; cell < end; cell += warp_size) {
+      int const count = next_count;
+      if (cell + warp_size < end) next_count = sort.cell_count[cell + warp_size];
       int const sum = running_sum(count);
       sort.cell_start[cell] = before + sum - count;
       sort.cell_count[cell] = 0;
@@ -86,11 +89,12 @@ __device__ inline void find_cell_starts(SortSpace const& sort) {
   });
 }
 
-__device__ inline void list_ids_by_cell(DeviceState const& state) {
+__device__ inline void list_by_cell(DeviceState const& state) {
   SortSpace const& sort = state.sort;
   for_each_in_grid(state.size, [&](Index i) {
     Ticket const ticket = sort.tickets[i];
-    sort.ids_by_cell[sort.cell_start[ticket.cell] + ticket.arrival] = ticket.id;
+    sort.tickets_by_cell[sort.cell_start[ticket.cell] + ticket.place] = {ticket.cell, i,
+                                                                         ticket.home, ticket.id};
   });
   for_each_in_grid(sort.segments, [&](int segment) { sort.segment_count[segment] = 0; });
 }
@@ -99,19 +103,20 @@ __device__ inline int class_of(DeviceState const& state, Index home) {
   return state.pairs.class_of(state.columns.type.value_or(home, 0));
 }
 
+/// It goes by the new order: scattered reads cost far less than scattered writes.
 __device__ inline void move_to_other_side(DeviceState const& state, int side) {
   SortSpace const& sort = state.sort;
   SortedColumns const& sorted = state.sorted;
-  for_each_in_grid(state.size, [&](Index i) {
-    Ticket const ticket = sort.tickets[i];
-    Vec3d const position = sorted.position[side].vector(i);
-    Vec3d const velocity = sorted.velocity[side].vector(i);
+  for_each_in_grid(state.size, [&](Index arrival) {
+    Ticket const ticket = sort.tickets_by_cell[arrival];
+    Vec3d const position = sorted.position[side].vector(ticket.place);
+    Vec3d const velocity = sorted.velocity[side].vector(ticket.place);
     uint4 const compact = to_compact(state.layout.lattice, position, class_of(state, ticket.home));
 
     Index const first = sort.cell_start[ticket.cell];
     Index const end = sort.cell_start[ticket.cell + 1];
     Index to = first;
-    for (Index k = first; k < end; ++k) to += sort.ids_by_cell[k] < ticket.id;
+    for (Index k = first; k < end; ++k) to += sort.tickets_by_cell[k].id < ticket.id;
 
     sorted.position[side ^ 1].set(to, position);
     sorted.velocity[side ^ 1].set(to, velocity);
@@ -119,7 +124,7 @@ __device__ inline void move_to_other_side(DeviceState const& state, int side) {
     state.lists.compact[side ^ 1][to] = compact;
     state.lists.classes[to] = compact.w;
     state.lists.anchor[to] = {compact.x, compact.y, compact.z, static_cast<unsigned>(ticket.id)};
-    state.lists.origin[to] = position;
+    state.lists.origin.set(to, position);
     if (state.charges.charge != nullptr) {
       double const charge = state.columns.charge.value_or(ticket.home, 0);
       state.charges.charge[to] = charge;
@@ -136,7 +141,7 @@ __device__ inline void sort_particles(DeviceState const& state, Step now, int si
   grid.sync();
   find_cell_starts(state.sort);
   grid.sync();
-  list_ids_by_cell(state);
+  list_by_cell(state);
   grid.sync();
   move_to_other_side(state, side);
   grid.sync();

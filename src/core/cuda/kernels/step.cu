@@ -3,11 +3,11 @@
 namespace doppio::cuda {
 namespace {
 
-template <class Real, PairForm form, bool shears>
+template <class Real, PairForm pair_form, BondForm bond_form, bool shears>
 __global__ __launch_bounds__(most_threads<Real>,
                              1) void step(__grid_constant__ DeviceState const state, When when,
                                           Ending ending, Share share) {
-  step_all<Real, form, shears>(state, when, ending, share);
+  step_all<Real, pair_form, bond_form, shears>(state, when, ending, share);
 }
 
 __global__ void move(__grid_constant__ DeviceState const state, Step from) {
@@ -24,14 +24,19 @@ __global__ void start_graph(Control* control, Step step) {
   if (threadIdx.x == 0) control->graph_start = step;
 }
 
-template <class Real, bool shears = false> auto* step_kernel(PairForm form) {
-  if (form == PairForm::uniform) return step<Real, PairForm::uniform, shears>;
-  if (form == PairForm::few_classes) return step<Real, PairForm::few_classes, shears>;
-  if (form == PairForm::twelve_six) return step<Real, PairForm::twelve_six, shears>;
+template <class Real, bool shears = false> auto* step_kernel(PairForm pairs, BondForm bonds) {
+  using enum PairForm;
+  constexpr BondForm springs = BondForm::springs;
+  constexpr BondForm any = BondForm::any;
   if constexpr (!shears) {
-    if (form == PairForm::one_class) return step<Real, PairForm::one_class, shears>;
+    if (bonds == springs && pairs == uniform) return step<Real, uniform, springs, shears>;
+    if (bonds == springs && pairs == few_classes) return step<Real, few_classes, springs, shears>;
+    if (pairs == one_class) return step<Real, one_class, any, shears>;
   }
-  return step<Real, PairForm::general, shears>;
+  if (pairs == uniform) return step<Real, uniform, any, shears>;
+  if (pairs == few_classes) return step<Real, few_classes, any, shears>;
+  if (pairs == twelve_six) return step<Real, twelve_six, any, shears>;
+  return step<Real, general, any, shears>;
 }
 
 }  // namespace
@@ -43,10 +48,11 @@ void launch_move(Launcher const& launcher, DeviceState const& state, Step from) 
 void launch_step(Launcher const& launcher, DeviceState const& state, Precision precision, When when,
                  Ending ending, Share share) {
   launch_bending(launcher, state, when, share);
-  PairForm const form = state.pairs.form;
-  auto* const in_double =
-      state.box.shear.active ? step_kernel<double, true>(form) : step_kernel<double>(form);
-  auto* kernel = precision == Precision::mixed ? step_kernel<float>(form) : in_double;
+  PairForm const pairs = state.pairs.form;
+  BondForm const bonds = state.bonds.form;
+  auto* const in_double = state.box.shear.active ? step_kernel<double, true>(pairs, bonds)
+                                                 : step_kernel<double>(pairs, bonds);
+  auto* kernel = precision == Precision::mixed ? step_kernel<float>(pairs, bonds) : in_double;
   if (state.pairs.linked_step) kernel = reinterpret_cast<decltype(kernel)>(state.pairs.linked_step);
   launch(launcher, shape_for(kernel, launcher.placement.engine, state.size), kernel, state, when,
          ending, share);

@@ -13,43 +13,24 @@ namespace doppio::cuda {
 /// gathers need many warps to hide their latency.
 template <class Real> constexpr int most_threads = sizeof(Real) == 4 ? 1024 : 768;
 
-template <class Real, PairForm form, class View>
-__device__ __forceinline__ Vec3<Real> interaction_force(DeviceState const& state, Step now,
-                                                        int side, Row const& row,
-                                                        View const& view) {
-  Vec3<Real> of_pairs;
-  for_each_pair_force<Real, form>(
-      state.pairs, row, view,
-      [&](Real factor, Vec3<Real> const& separation) { of_pairs += factor * separation; });
-  return of_pairs + bond_force(state, now, side, row, view);
-}
-
-/// For an overlap whose force is beyond the range of float. A force cap makes that legitimate.
-static __device__ __noinline__ Vec3d interaction_force_in_double(DeviceState const& state, Step now,
-                                                                 int side, Index i) {
-  return interaction_force<double, PairForm::general>(state, now, side, Row(state.lists, i),
-                                                      Viewpoint<double, false>(state, side, i));
-}
-
-template <class Real, PairForm form, bool shears>
-__device__ __forceinline__ void step_particle(DeviceState const& state, When when, Ending ending,
-                                              Index i) {
-  Row const row(state.lists, i);
-  Control const& control = *state.control;
-  Step const now = control.step(when);
-  int const side = control.side(now);
-  Step const last_touched = ending == Ending::start_another ? now + 1 : now;
-  if (last_touched > control.last_step) return;
-
+/// Returns false, and has changed nothing, if the force is beyond the range of float.
+template <class Real, PairForm pair_form, BondForm bond_form, bool shears>
+__device__ __forceinline__ bool step_particle(DeviceState const& state, Step now, int side,
+                                              Ending ending, Row const& row) {
+  Index const i = row.own();
   Viewpoint<Real, shears> const view(state, side, i);
-  Vec3<Real> const sum = interaction_force<Real, form>(state, now, side, row, view);
-  Vec3d force = converted<double>(sum);
-  if constexpr (std::is_same_v<Real, float>) {
-    if (!isfinite(sum.x + sum.y + sum.z)) force = interaction_force_in_double(state, now, side, i);
-  }
+  Vec3<Real> sum;
+  for_each_pair_force<Real, pair_form>(
+      state.pairs, row, view,
+      [&](Real factor, Vec3<Real> const& separation) { sum += factor * separation; });
+  sum += bond_force<bond_form>(state, now, side, row, view);
+  if (std::is_same_v<Real, float> && !isfinite(sum.x + sum.y + sum.z)) return false;
 
-  if (state.bonds.bending_force) force += streamed(state.bonds.bending_force, i);
-  if (state.charges.force) force += streamed(state.charges.force, i);
+  Vec3d force = converted<double>(sum);
+  if (state.bonds.bending_force) [[unlikely]]
+    force += streamed(state.bonds.bending_force, i);
+  if (state.charges.force) [[unlikely]]
+    force += streamed(state.charges.force, i);
 
   Mover mover(state, now, side, i);
   force = mover.total_force(force);
@@ -57,24 +38,45 @@ __device__ __forceinline__ void step_particle(DeviceState const& state, When whe
   if (ending != Ending::start_another || state.motion.descends) {
     state.columns.force.set(mover.home(), force);
   }
-  if (ending == Ending::store_force) return;
+  if (ending == Ending::store_force) return true;
   mover.kick(force);
   if (ending == Ending::finish_step) {
     mover.store_velocity();
   } else {
     mover.move_on(force, view.type_class());
   }
+  return true;
 }
 
-template <class Real, PairForm form, bool shears>
+/// For an overlap whose force is beyond the range of float. A force cap makes that legitimate.
+/// Returns the thread's next particle.
+static __device__ __noinline__ unsigned step_particle_in_double(DeviceState const& state, When when,
+                                                                Ending ending, Index i) {
+  Step const now = state.control->step(when);
+  step_particle<double, PairForm::general, BondForm::any, false>(
+      state, now, state.control->side(now), ending, Row(state.lists, i));
+  return i + threads_in_grid();
+}
+
+/// It keeps no value across the call, since that value would live in memory all the time.
+template <class Real, PairForm pair_form, BondForm bond_form, bool shears>
 __device__ __forceinline__ void step_all(DeviceState const& state, When when, Ending ending,
                                          Share share) {
   let_next_kernel_start();
   wait_for_previous_kernel();
-  if constexpr (form == PairForm::few_classes) SharedTable<Real>::of_block().fill(state.pairs);
-  for_each_in_grid(state.size, [&](Index i) {
-    if (state.domain.includes(share, i)) step_particle<Real, form, shears>(state, when, ending, i);
-  });
+  if constexpr (pair_form == PairForm::few_classes) SharedTable<Real>::of_block().fill(state.pairs);
+  for (unsigned i = thread_index(); i < state.size;) {
+    Row const row(state.lists, i);
+    Control const& control = *state.control;
+    Step const now = control.step(when);
+    int const side = control.side(now);
+    Step const last_touched = ending == Ending::start_another ? now + 1 : now;
+    if (last_touched > control.last_step) return;
+    bool const is_done =
+        !state.domain.includes(share, i) ||
+        step_particle<Real, pair_form, bond_form, shears>(state, now, side, ending, row);
+    i = is_done ? i + threads_in_grid() : step_particle_in_double(state, when, ending, i);
+  }
 }
 
 }  // namespace doppio::cuda
