@@ -33,15 +33,12 @@ struct Batch {
   HWY_ALIGN Values factor;  ///< force over distance
   std::size_t size = 0;
 
-  /// `nearest_image` takes the difference of two points to their separation.
-  template <class NearestImage>
-  HWY_INLINE void fill(IndexPairs const pairs, Point const* positions,
-                       NearestImage const nearest_image) {
+  /// A periodic image is a point of its own.
+  HWY_INLINE void fill(IndexPairs const pairs, Point const* positions) {
     size = pairs.size();
     HWY_UNROLL(4)
     for (std::size_t k = 0; k < pairs.size(); ++k) {
-      auto const difference = load(positions[pairs.first[k]]) - load(positions[pairs.second[k]]);
-      store(nearest_image(difference), separation[k]);
+      store(load(positions[pairs.first[k]]) - load(positions[pairs.second[k]]), separation[k]);
     }
     for (std::size_t k = pairs.size(); k % lanes<double> != 0; ++k) separation[k] = {};
     for (std::size_t k = 0; k < pairs.size(); k += lanes<double>) {

@@ -1,16 +1,25 @@
 #include "host/simd/bond_groups.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace doppio::host {
+
+namespace {
+
+/// The groups of one slot.
+enum Members : std::uint8_t { both_here, holder_here, partner_here, groups_per_slot };
+
+}  // namespace
 
 void BondGroups::build(State const& state, Particles const& partners) {
   BondTable const& table = *state.bond_table;
   unusable_ = {};
-  groups_.resize(2 * table.entries().size());
+  groups_.resize(groups_per_slot * table.entries().size());
   for (Index k = 0; k < std::ssize(groups_); ++k) {
-    groups_[k].slot = k / 2;
-    groups_[k].held_here = k % 2 == 0;
+    groups_[k].slot = k / groups_per_slot;
+    groups_[k].holder_is_here = k % groups_per_slot != partner_here;
+    groups_[k].partner_is_here = k % groups_per_slot != holder_here;
     groups_[k].holders.clear();
     groups_[k].partners.clear();
   }
@@ -19,11 +28,7 @@ void BondGroups::build(State const& state, Particles const& partners) {
   auto const id = owned.read(column::id);
   IdIndex const& here = owned.index();
   IdIndex const& elsewhere = partners.index();
-  auto const find_elsewhere = [&](ParticleId member) {
-    Index const j = elsewhere.find(member);
-    return j == not_found ? not_found : static_cast<Index>(owned.size()) + j;
-  };
-  auto const add = [&](Bond const& bond, bool held_here, Index holder, Index partner) {
+  auto const add = [&](Bond const& bond, Members members, Index holder, Index partner) {
     Index const slot = table.slot_of(bond);
     if (partner == not_found || slot == not_found) {
       auto const kind =
@@ -31,7 +36,7 @@ void BondGroups::build(State const& state, Particles const& partners) {
       unusable_.report({kind, bond.holder, bond.partners[0], bond.id});
       return;
     }
-    Group& group = groups_[2 * slot + (held_here ? 0 : 1)];
+    Group& group = groups_[groups_per_slot * slot + members];
     group.holders.push_back(holder);
     group.partners.push_back(partner);
   };
@@ -39,10 +44,12 @@ void BondGroups::build(State const& state, Particles const& partners) {
     if (bond.kind() != BondedKind::bond) return;
     if (bond.holder == id(i)) {
       Index const j = here.find(bond.partners[0]);
-      add(bond, true, i, j == not_found ? find_elsewhere(bond.partners[0]) : j);
+      add(bond, j == not_found ? holder_here : both_here, i,
+          j == not_found ? elsewhere.find(bond.partners[0]) : j);
     } else if (partners.size() > 0) {
       // A holder always exists, so one that is not elsewhere is here, and has added the bond.
-      if (Index const j = find_elsewhere(bond.holder); j != not_found) add(bond, false, j, i);
+      if (Index const j = elsewhere.find(bond.holder); j != not_found)
+        add(bond, partner_here, j, i);
     }
   });
 }
@@ -53,12 +60,9 @@ bool BondGroups::empty() const {
 
 Fault BondGroups::fault(FaultKind kind, Group const& group, std::size_t place, State const& state,
                         Particles const& partners) {
-  auto const id_of = [&](std::size_t member) {
-    std::size_t const owned = state.particles.size();
-    return member < owned ? state.particles.read(column::id)(member)
-                          : partners.read(column::id)(member - owned);
-  };
-  return {kind, id_of(group.holders[place]), id_of(group.partners[place]),
+  auto const ids = [&](bool here) { return (here ? state.particles : partners).read(column::id); };
+  return {kind, ids(group.holder_is_here)(group.holders[place]),
+          ids(group.partner_is_here)(group.partners[place]),
           state.bond_table->entries()[group.slot].id};
 }
 

@@ -9,13 +9,13 @@
 
 namespace doppio::host {
 
-/// The two-body bonds of the owned particles, each once, grouped by potential. Their members are
-/// numbered through: the owned particles, then the partners from other ranks.
+/// The two-body bonds of the owned particles, each once, grouped by potential and by which
+/// members are here. The index of any other member is one among the partners from other ranks.
 class BondGroups {
  public:
   struct Group {
     Index slot;
-    bool held_here;
+    bool holder_is_here, partner_is_here;
     std::vector<Index> holders, partners;
 
     IndexPairs members() const { return {holders, partners}; }
@@ -36,7 +36,7 @@ class BondGroups {
                      Particles const& partners);
 
  private:
-  std::vector<Group> groups_;  ///< two for each slot
+  std::vector<Group> groups_;  ///< three for each slot
   FaultLog unusable_;
 };
 

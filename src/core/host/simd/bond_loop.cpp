@@ -33,62 +33,112 @@ struct Flaw {
   std::size_t place;
 };
 
-class MinimumImage {
+/// The separations of a Batch by axis. Bonds work on the columns themselves: a particle has too few
+/// of them to pay for a copy as a Point.
+class Arms {
  public:
-  HWY_INLINE explicit MinimumImage(Box const& box) {
-    Point edges{};
-    Point per_edge{};
-    for (int axis = 0; axis < 3; ++axis) {
-      edges.values[axis] = box.edges[axis];
-      // Rounded down, so that exactly half an edge stays as it is, as it does in Box.
-      if (box.periodic[axis]) per_edge.values[axis] = std::nextafter(1 / box.edges[axis], 0);
-    }
-    edges_ = load(edges);
-    per_edge_ = load(per_edge);
+  /// Also sets the batch's size and distances.
+  HWY_INLINE void fill(IndexPairs const bonds, ColumnView<double const> holders,
+                       ColumnView<double const> partners, Box const& box, Batch& batch) {
+    batch.size = bonds.size();
+    HWY_UNROLL(4)
+    for (std::size_t k = 0; k < bonds.size(); ++k) set(k, partners.vector(bonds.second[k]));
+    for_each_run(
+        bonds.first,
+        [&](std::size_t k, Index i, int axis) DOPPIO_INLINED {
+          store(load(&holders(i, axis)) - load(&values_[axis][k]), &values_[axis][k]);
+        },
+        [&](std::size_t k, Index i, int axis)
+            DOPPIO_INLINED { values_[axis][k] = holders(i, axis) - values_[axis][k]; });
+    for (std::size_t k = bonds.size(); k % lanes<double> != 0; ++k) set(k, {});
+    for (std::size_t k = 0; box.shear.active && k < bonds.size(); ++k)
+      set(k, box.minimum_image({values_[0][k], values_[1][k], values_[2][k]}));
+    shorten(box, batch);
   }
 
-  HWY_INLINE hn::Vec<PointTag> operator()(hn::Vec<PointTag> difference) const {
-    return hn::NegMulAdd(hn::Round(difference * per_edge_), edges_, difference);
+  /// Turns them into the forces on the holders.
+  HWY_INLINE void weigh(Batch const& batch) {
+    for (std::size_t k = 0; k < batch.size; k += lanes<double>) {
+      for (auto& along : values_) store(load(&batch.factor[k]) * load(&along[k]), &along[k]);
+    }
+  }
+
+  // After `weigh`.
+  HWY_INLINE void add_to_holders(IndexPairs const bonds, ColumnView<double> const force) const {
+    for_each_run(
+        bonds.first,
+        [&](std::size_t k, Index i, int axis) DOPPIO_INLINED {
+          store(load(&force(i, axis)) + load(&values_[axis][k]), &force(i, axis));
+        },
+        [&](std::size_t k, Index i, int axis)
+            DOPPIO_INLINED { force(i, axis) += values_[axis][k]; });
+  }
+  HWY_INLINE void add_to_partners(IndexPairs const bonds, ColumnView<double> const force) const {
+    HWY_UNROLL(4)
+    for (std::size_t k = 0; k < bonds.size(); ++k) {
+      Index const j = bonds.second[k];
+      DOPPIO_UNROLLED
+      for (int axis = 0; axis < 3; ++axis) force(j, axis) -= values_[axis][k];
+    }
+  }
+
+  void copy_to(Batch& batch) const {
+    for (std::size_t k = 0; k < hwy::RoundUpTo(batch.size, lanes<double>); ++k)
+      batch.separation[k] = {values_[0][k], values_[1][k], values_[2][k]};
   }
 
  private:
-  hn::Vec<PointTag> edges_, per_edge_;
-};
-
-struct ShearedImage {
-  Box const& box;
-
-  HWY_INLINE hn::Vec<PointTag> operator()(hn::Vec<PointTag> difference) const {
-    Point point{};
-    store(difference, point);
-    Vec3d const nearest = box.minimum_image({point.values[0], point.values[1], point.values[2]});
-    return load(Point{nearest.x, nearest.y, nearest.z});
-  }
-};
-
-/// Also writes up to three points past the last.
-void copy_positions(Particles const& particles, Point* points) {
-  PointTag const d;
-  auto const position = particles.read(column::position);
-  for (std::size_t i = 0, end = particles.size(); i < end; i += 4) {
-    hn::StoreInterleaved4(hn::Load(d, &position(i, 0)), hn::Load(d, &position(i, 1)),
-                          hn::Load(d, &position(i, 2)), hn::Zero(d), d, points[i].values.data());
-  }
-}
-
-/// Adds the first sums to the forces of the particles, and leaves all at zero.
-void hand_over(AlignedArray<Point>& sums, Particles& particles) {
-  auto const force = particles.write(column::force);
-  Point* sum = sums.data();
-  for (std::size_t i = 0, end = particles.size(); i < end; i += lanes<double>) {
-    auto const components = load_components(sum);
-    for (int axis = 0; axis < 3; ++axis) {
-      store(load(&force(i, axis)) + components[axis], &force(i, axis));
+  /// Where each particle holds one bond, as in chains, most vectors of holders are consecutive.
+  /// Calls `whole(place, holder, axis)` for those, and `single` for every other holder.
+  template <class Whole, class Single>
+  static HWY_INLINE void for_each_run(std::span<Index const> holders, Whole const& whole,
+                                      Single const& single) {
+    hn::Rebind<Index, Tag<double>> const d;
+    for (std::size_t k = 0; k < holders.size();) {
+      Index const i = holders[k];
+      if (k + lanes<double> <= holders.size() &&
+          hn::AllTrue(d, hn::LoadU(d, &holders[k]) == hn::Iota(d, 0) + hn::Set(d, i))) {
+        DOPPIO_UNROLLED
+        for (int axis = 0; axis < 3; ++axis) whole(k, i, axis);
+        k += lanes<double>;
+        continue;
+      }
+      for (std::size_t const end = std::min(k + lanes<double>, holders.size()); k < end; ++k) {
+        DOPPIO_UNROLLED
+        for (int axis = 0; axis < 3; ++axis) single(k, holders[k], axis);
+      }
     }
-    for (int k = 0; k < lanes<double>; ++k) store(hn::Zero(PointTag()), *sum++);
   }
-  std::fill(sum, sums.end(), Point{});
-}
+
+  HWY_INLINE void set(std::size_t k, Vec3d const& arm) {
+    DOPPIO_UNROLLED
+    for (int axis = 0; axis < 3; ++axis) values_[axis][k] = arm[axis];
+  }
+
+  /// To the minimum image.
+  HWY_INLINE void shorten(Box const& box, Batch& batch) {
+    Xyz<Vector<double>> edge;
+    Xyz<Vector<double>> per_edge;
+    for (int axis = 0; axis < 3; ++axis) {
+      edge[axis] = splat(box.edges[axis]);
+      // Rounded down, so that exactly half an edge stays as it is, as it does in Box.
+      constexpr double just_below_one = 1 - 0x1p-53;
+      per_edge[axis] = splat(box.periodic[axis] ? just_below_one * (1 / box.edges[axis]) : 0);
+    }
+    for (std::size_t k = 0, end = batch.size; k < end; k += lanes<double>) {
+      Xyz<Vector<double>> arm;
+      DOPPIO_UNROLLED
+      for (int axis = 0; axis < 3; ++axis) {
+        auto const plain = load(&values_[axis][k]);
+        arm[axis] = hn::NegMulAdd(hn::Round(plain * per_edge[axis]), edge[axis], plain);
+        store(arm[axis], &values_[axis][k]);
+      }
+      store(hn::Sqrt(squared_length(arm)), &batch.distance[k]);
+    }
+  }
+
+  HWY_ALIGN Xyz<Batch::Values> values_;
+};
 
 HWY_NOINLINE void add_flaws(FaultKind kind, std::size_t first, std::uint32_t bits,
                             std::vector<Flaw>& flaws) {
@@ -129,21 +179,25 @@ class BatchedBondLoop final : public BondLoop {
  public:
   void build(State const& state, Particles const& partners) override {
     groups_.build(state, partners);
-    positions_.resize(state.particles.size() + partners.size());
-    sums_.resize(hwy::RoundUpTo(positions_.size(), lanes<double>));
   }
 
   void add_forces(State& state, Particles const& partners, FaultLog& faults) override {
-    auto const scatter = [&](Group const&, IndexPairs bonds, Batch const& batch)
-                             DOPPIO_INLINED { batch.add_forces(bonds, sums_.data()); };
+    auto const force = state.particles.write(column::force);
+    auto const scatter = [&](Group const& group, IndexPairs bonds, Arms& arms, Batch const& batch)
+                             DOPPIO_INLINED {
+                               arms.weigh(batch);
+                               if (group.holder_is_here) arms.add_to_holders(bonds, force);
+                               if (group.partner_is_here) arms.add_to_partners(bonds, force);
+                             };
     for_each_batch<false>(state, partners, faults, scatter);
-    if (!groups_.empty()) hand_over(sums_, state.particles);
   }
 
   void measure(State const& state, Particles const& partners, Measurement& measurement,
                FaultLog& faults) override {
-    auto const sum = [&](Group const& group, IndexPairs, Batch const& batch) {
-      if (group.held_here) batch.add_to(measurement, Measurement::bond_term(group.slot));
+    auto const sum = [&](Group const& group, IndexPairs, Arms const& arms, Batch& batch) {
+      if (!group.holder_is_here) return;
+      arms.copy_to(batch);
+      batch.add_to(measurement, Measurement::bond_term(group.slot));
     };
     if (measurement.quantity() == Quantity::energy) {
       for_each_batch<true>(state, partners, faults, sum);
@@ -158,10 +212,10 @@ class BatchedBondLoop final : public BondLoop {
                       Visit const& visit) {
     groups_.report_unusable(faults);
     if (groups_.empty()) return;
-    copy_positions(state.particles, positions_.data());
-    copy_positions(partners, positions_.data() + state.particles.size());
-
-    MinimumImage const minimum_image(*state.box);
+    auto const positions = [&](bool here) {
+      return (here ? state.particles : partners).read(column::position);
+    };
+    Arms arms;
     Batch batch;
     std::vector<Flaw> flaws;
     auto const evaluate_batch = [&](auto const& formula) DOPPIO_INLINED {
@@ -172,24 +226,19 @@ class BatchedBondLoop final : public BondLoop {
       IndexPairs const all = group.members();
       for (std::size_t begin = 0; begin < all.size(); begin += Batch::capacity) {
         IndexPairs const bonds = all.part(begin, std::min(Batch::capacity, all.size() - begin));
-        if (state.box->shear.active) {
-          batch.fill(bonds, positions_.data(), ShearedImage{*state.box});
-        } else {
-          batch.fill(bonds, positions_.data(), minimum_image);
-        }
+        arms.fill(bonds, positions(group.holder_is_here), positions(group.partner_is_here),
+                  *state.box, batch);
         packed::visit_twin<packed::BondPotential>(potential, evaluate_batch);
         for (auto const& [kind, place] : flaws) {
           faults.report(BondGroups::fault(kind, group, begin + place, state, partners));
         }
         flaws.clear();
-        visit(group, bonds, batch);
+        visit(group, bonds, arms, batch);
       }
     }
   }
 
   BondGroups groups_;
-  AlignedArray<Point> positions_;
-  AlignedArray<Point> sums_;  ///< zero between calls
 };
 
 }  // namespace

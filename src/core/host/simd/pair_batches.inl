@@ -81,8 +81,6 @@ void evaluate(PairMatrix::Entry const& entry, PairGroups const& groups, IndexPai
 template <class Visit>
 void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix const& matrix,
                     bool wants_energy, Visit const& visit) {
-  // A periodic image is a ghost of its own.
-  auto const as_it_is = [](hn::Vec<PointTag> difference) DOPPIO_INLINED { return difference; };
   Batch batch;
   for (auto const& group : groups.sort(unsorted)) {
     auto const& entry = matrix(group.class_a, group.class_b);
@@ -90,7 +88,7 @@ void for_each_batch(IndexPairs const& unsorted, PairGroups& groups, PairMatrix c
     for (std::size_t begin = 0; begin < group.pairs.size(); begin += Batch::capacity) {
       auto const pairs =
           group.pairs.part(begin, std::min(Batch::capacity, group.pairs.size() - begin));
-      batch.fill(pairs, groups.positions().data(), as_it_is);
+      batch.fill(pairs, groups.positions().data());
       wants_energy ? evaluate<true>(entry, groups, pairs, batch)
                    : evaluate<false>(entry, groups, pairs, batch);
       visit(group, pairs, batch);
