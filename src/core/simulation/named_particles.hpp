@@ -2,20 +2,24 @@
 
 #include "state/particles.hpp"
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 
 namespace doppio {
 
+/// It has no early exit, so that the compiler can use vectors.
+inline bool are_consecutive(std::span<ParticleId const> ids) {
+  std::uint32_t skips = 0;
+  for (std::size_t k = 1; k < ids.size(); ++k)
+    skips |= static_cast<std::uint32_t>(ids[k]) - static_cast<std::uint32_t>(ids[k - 1]) - 1;
+  return skips == 0;
+}
+
 /// Calls `visit(k, i)` for each of this rank's particles i that is `ids[k]`. An id that is given
 /// twice is visited in the order of `ids`.
 template <class Visit>
 void for_each_named(std::span<ParticleId const> ids, Particles const& particles, Visit visit) {
-  auto const skips = [](std::int64_t id, std::int64_t next) { return next != id + 1; };
-  bool const is_long_range =
-      8 * ids.size() > particles.size() && std::ranges::adjacent_find(ids, skips) == ids.end();
-  if (is_long_range) {
+  if (8 * ids.size() > particles.size() && are_consecutive(ids)) {
     // In the order of storage a particle misses the cache once, and not once for each component.
     auto const own = particles.read(column::id);
     for (std::size_t i = 0; i < particles.size(); ++i) {

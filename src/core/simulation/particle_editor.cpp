@@ -39,6 +39,10 @@ template <class T> class Rows {
   std::span<T const> all() const { return values_; }
   bool fits(std::size_t count) const { return step_ == 0 || values_.size() == count * width_; }
   T operator()(std::size_t row, int axis) const { return values_[row * step_ + axis]; }
+  void prefetch(std::size_t row) const {
+    __builtin_prefetch(&values_[row * step_]);
+    __builtin_prefetch(&values_[row * step_ + width_ - 1]);
+  }
 
  private:
   std::span<T const> values_;
@@ -128,7 +132,10 @@ void store_positions(ColumnValues const& values, Targets const& targets, State& 
   auto const position = state.particles.write(column::position);
   auto const image = state.particles.write(column::image);
   Box const box = *state.box;
-  for (auto const [k, i] : targets) {
+  constexpr std::size_t lead = 24;  // the rows come in no order
+  for (std::size_t place = 0; place < targets.size(); ++place) {
+    auto const [k, i] = targets[place];
+    rows.prefetch(targets[std::min(place + lead, targets.size() - 1)].row);
     for (int axis = 0; axis < 3; ++axis) {
       double const given = rows(k, axis);
       // Spares nearly all coordinates a call.

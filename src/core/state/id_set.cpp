@@ -1,5 +1,6 @@
 #include "state/id_set.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <numeric>
 
@@ -23,7 +24,16 @@ std::vector<ParticleId> IdSet::ascending() const {
 }
 
 std::optional<ParticleId> IdSet::first_missing(std::span<ParticleId const> ids) const {
-  auto run = runs_.end();
+  if (ids.empty()) return std::nullopt;
+  // Mostly one run has them all, which a loop without a branch can tell.
+  ParticleId lowest = ids.front();
+  ParticleId highest = lowest;
+  for (ParticleId const id : ids) {
+    lowest = std::min(lowest, id);
+    highest = std::max(highest, id);
+  }
+  auto run = run_of(lowest);
+  if (run != runs_.end() && highest <= run->second) return std::nullopt;
   for (ParticleId const id : ids) {
     if (run != runs_.end() && run->first <= id && id <= run->second) continue;
     run = run_of(id);
