@@ -49,9 +49,12 @@ add_c_test(leaks $<TARGET_FILE:test_c_leaks>)
 add_executable(test_c_rank_failure rank_failure_test.cpp)
 target_link_libraries(test_c_rank_failure PRIVATE doppio::doppio GTest::gtest)
 foreach(phase edit first_forces step step_with_new_lists energy checkpoint trajectory)
-  add_c_test(rank_failure.${phase} ${CMAKE_CURRENT_SOURCE_DIR}/check_rank_failure.sh ${phase}
-             ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
-             $<TARGET_FILE:test_c_rank_failure>)
+  foreach(engine one_thread threads gpu)
+    add_c_test(rank_failure.${phase}.${engine} ${CMAKE_CURRENT_SOURCE_DIR}/check_rank_failure.sh
+               ${phase} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+               $<TARGET_FILE:test_c_rank_failure> ${engine})
+  endforeach()
+  set_tests_properties(c.rank_failure.${phase}.gpu PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 endforeach()
 
 # This is also the sample's run on one rank.

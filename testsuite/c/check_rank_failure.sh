@@ -14,6 +14,9 @@ while true; do
   status=0
   timeout 60 "$@" "$phase" "${DOPPIO_FAILURES_PER_PHASE:-3}" "$first" >out 2>err || status=$?
   last=$(tail -n 1 out)
+  if [[ $last == "no usable GPU" ]]; then
+    exit 77
+  fi
   if [[ $status == 0 && $last != *begins ]]; then
     break
   fi

@@ -1,4 +1,5 @@
-// test_c_rank_failure PHASE SHARES FIRST: lets an allocation fail on rank 1 during a call.
+// test_c_rank_failure ENGINE PHASE SHARES FIRST: lets an allocation fail on rank 1 during a call.
+// The ENGINE is one_thread, threads or gpu.
 //
 // It counts the allocations that the call makes there, and divides them into SHARES, or takes each
 // by itself if that is 0. From share number FIRST on, it repeats the call on a new System and has
@@ -70,7 +71,10 @@ namespace {
 struct Model {
   static constexpr std::int64_t count = 64;
 
-  Model() {
+  explicit Model(std::string const& engine) {
+    if (engine == "threads") check(doppio_set(system, "threads", doppio_integer(2)));
+    if (engine == "gpu") check(doppio_set(system, "acceleration", doppio_text("gpu-cuda")));
+    check(doppio_set(system, "math_mode", doppio_text("fp64")));
     std::vector<double> pos;
     std::vector<double> q;
     std::vector<std::int64_t> ids;
@@ -184,10 +188,11 @@ void require_usable(Model const& model) {
   check(model.run(1));
 }
 
-void inject(Plan& plan, std::string const& phase, std::int64_t shares, std::int64_t first) {
+void inject(Plan& plan, std::string const& engine, std::string const& phase, std::int64_t shares,
+            std::int64_t first) {
   std::int64_t allocations = 0;
   for (int round = 0; round < 2; ++round) {  // the first makes what is made once in a process
-    Model const model;
+    Model const model(engine);
     Call const attempt = prepare(phase, model);
     model.wait();
     plan.allocations = 0;
@@ -198,7 +203,7 @@ void inject(Plan& plan, std::string const& phase, std::int64_t shares, std::int6
   if (shares == 0 || shares > allocations) shares = allocations;
 
   for (std::int64_t share = first; share < shares; ++share) {
-    Model const model;
+    Model const model(engine);
     Call const attempt = prepare(phase, model);
     model.wait();
     std::cout << "share " << share << " begins" << std::endl;  // NOLINT(performance-avoid-endl)
@@ -216,7 +221,7 @@ void inject(Plan& plan, std::string const& phase, std::int64_t shares, std::int6
 }  // namespace doppio::test
 
 int main(int argc, char** argv) {
-  if (argc != 4) return EXIT_FAILURE;
+  if (argc != 5) return EXIT_FAILURE;
   int rank = 0;
   MPI_Init(nullptr, nullptr);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -234,8 +239,11 @@ int main(int argc, char** argv) {
   try {
     int is_root = 0;
     doppio::test::check(doppio_initialize(&is_root));
-    if (is_root != 0)
-      doppio::test::inject(*plan, argv[1], std::stoll(argv[2]), std::stoll(argv[3]));
+    if (is_root != 0 && argv[1] == std::string("gpu") && !doppio::test::has_gpu()) {
+      std::cout << "no usable GPU\n";
+    } else if (is_root != 0) {
+      doppio::test::inject(*plan, argv[1], argv[2], std::stoll(argv[3]), std::stoll(argv[4]));
+    }
     doppio::test::check(doppio_finalize());
   } catch (std::exception const& error) {
     std::cout << "wrong: " << error.what() << std::endl;  // NOLINT(performance-avoid-endl)
