@@ -189,7 +189,7 @@ cdef int to_value(Value& value, item, list borrowed, int depth) except -1:
         try:
             fill(value, <int64_t>item)
         except OverflowError:
-            raise ValueError("an integer must fit into 64 bits") from None
+            raise ArgumentError("an integer must fit into 64 bits") from None
     elif isinstance(item, float):
         fill(value, <double>item)
     elif isinstance(item, str):

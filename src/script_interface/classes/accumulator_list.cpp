@@ -1,6 +1,8 @@
 #include "script_interface/classes/accumulators.hpp"
 #include "script_interface/classes/registry.hpp"
 
+#include <exception>
+
 namespace doppio::script {
 
 std::int64_t AutomaticUpdates::steps_until_due() const {
@@ -15,8 +17,17 @@ void AutomaticUpdates::note_steps(std::int64_t steps, bool may_sample) {
     if (entry.steps_left == steps && may_sample) due.push_back(&entry);
     entry.steps_left = std::max<std::int64_t>(entry.steps_left - steps, 1);
   }
-  for (DueAccumulator* const entry : due)
-    entry->steps_left = entry->accumulator->update(system_.simulation);
+  std::exception_ptr first_failure;
+  for (DueAccumulator* const entry : due) {
+    try {
+      entry->steps_left = entry->accumulator->update(system_.simulation);
+    } catch (Error const& error) {
+      // These may have struck one rank alone. After any other, the rest keep their even spacing.
+      if (error.kind() == ErrorKind::out_of_memory || error.kind() == ErrorKind::gpu) throw;
+      if (!first_failure) first_failure = std::current_exception();
+    }
+  }
+  if (first_failure) std::rethrow_exception(first_failure);
 }
 
 namespace {

@@ -48,6 +48,7 @@ std::int64_t Accumulator::update(Simulation& simulation) {
       fail(ErrorKind::invalid_state, "the observable of a ", class_info().name,
            " has changed its size, since the number of its particles has");
     }
+    note_time_step(simulation.state().dynamics->time_step);
     record(samples, simulation.state().clock->time);
     shapes_ = std::move(shapes);
   });
@@ -271,6 +272,12 @@ class CorrelatorObject final : public Accumulator {
   void record(std::span<Sample const> samples, double /*time*/) override {
     core.add(samples.front(), samples.back());
   }
+  void note_time_step(double time_step) override {
+    double const present = static_cast<double>(delta_N) * time_step;
+    if (std::abs(present - interval) <= 1e-9 * interval || std::exchange(has_warned_, true)) return;
+    warn(concat("delta_N x time_step is now ", present, ", but the lag_times of this Correlator ",
+                "count in units of ", interval, ", as when it was made"));
+  }
   Record memory() const override {
     Correlator::Memory const& kept = core.memory;
     return {{"received", encode(kept.received)}, {"first", encode(kept.first)},
@@ -283,6 +290,8 @@ class CorrelatorObject final : public Accumulator {
                    take<Reals>(memory, "sums"), take<bool>(memory, "is_finalized")};
     core.settings.squared_widths = take<Vec3d>(memory, "args");
   }
+
+  bool has_warned_ = false;
 };
 
 Field observable_field(char const* name) {

@@ -32,6 +32,8 @@ class Accumulator : public Object {
  private:
   /// The same observable twice gives one sample.
   virtual void record(std::span<Sample const> samples, double time) = 0;
+  /// Precedes `record`.
+  virtual void note_time_step(double /*time_step*/) {}
   virtual Record memory() const = 0;
   virtual void recall(Record const& memory) = 0;
 

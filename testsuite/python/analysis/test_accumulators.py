@@ -82,6 +82,22 @@ def test_each_accumulator_keeps_its_own_schedule(engine):
     assert often.time_series().shape == (0, 3)
 
 
+def test_a_sample_that_fails_leaves_the_others_on_schedule(engine):
+    system, steps = clock(engine)
+    doomed = system.part.add(pos=[50, 50, 50])
+    failing = accumulators.TimeSeries(observables.ComPosition(ids=[doomed.id], system=system), 5)
+    sound = accumulators.TimeSeries(steps, 5)
+    for member in failing, sound:
+        system.auto_update_accumulators.add(member)
+    system.integrator.run(7)
+    doomed.remove()
+    with pytest.raises(RuntimeError, match="1"):
+        system.integrator.run(10)
+    system.auto_update_accumulators.remove(failing)
+    system.integrator.run(10)
+    assert steps_in(sound) == [1, 6, 11, 16, 21]
+
+
 def test_steepest_descent_neither_samples_nor_moves_the_schedule(engine):
     system, steps = clock(engine)
     system.auto_update_accumulators.add(series := accumulators.TimeSeries(steps, delta_N=4))

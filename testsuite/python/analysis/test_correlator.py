@@ -91,6 +91,19 @@ def test_any_depth_and_length(case, p, longest, samples, delta_N):
     check(SCALAR, [case], p, longest, samples, delta_N)
 
 
+def test_a_new_time_step_draws_one_warning():
+    system = ideal_gas(2).build(SCALAR)
+    positions = observables.ParticlePositions(ids=[0, 1])
+    system.auto_update_accumulators.add(
+        accumulators.Correlator(positions, "scalar_product", 4, 1.0, 1)
+    )
+    system.integrator.run(2)
+    system.time_step /= 10
+    with pytest.warns(RuntimeWarning, match="time_step.*lag_times"):
+        system.integrator.run(2)
+    system.integrator.run(2)
+
+
 def test_defaults_and_the_squared_widths():
     system = ideal_gas(2).build(SCALAR)
     positions = observables.ParticlePositions(ids=[0, 1])

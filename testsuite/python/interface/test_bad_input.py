@@ -34,7 +34,7 @@ CASES = [
     ("part.add(pos=[1, 2, 3], mass=0)", ValueError, "mass"),
     ("part.add(pos=[1, 2, 3], type=1.0)", RuntimeError, "type"),
     ("part.add(pos=[1, 2, 3], type=2**40)", ValueError, "type"),
-    ("part.add(pos=[1, 2, 3], type=2**70)", ValueError, "64 bits"),
+    ("part.add(pos=[1, 2, 3], type=2**70)", ValueError, "type.*64 bits"),
     ("part.add(pos=[1, 2, 3], id=-1)", ValueError, "id"),
     ("part.add(pos=[1, 2, 3], id=2**32 + 3)", ValueError, "id"),
     ("part.add(pos=np.eye(3), id=[3, 4, 7])", ValueError, "7"),
