@@ -60,4 +60,11 @@ class ByteReader {
   std::span<std::byte const> rest_;
 };
 
+/// Calls `visit(k, value)` for the values of each part k, which holds nothing else.
+template <class T, class Visit> void for_each_in(std::span<Bytes const> parts, Visit visit) {
+  for (int k = 0; k < std::ssize(parts); ++k) {
+    for (ByteReader reader(parts[k]); !reader.done();) visit(k, reader.read<T>());
+  }
+}
+
 }  // namespace doppio

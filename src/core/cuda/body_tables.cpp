@@ -5,36 +5,35 @@
 
 namespace doppio::cuda {
 
-void BodyTables::lay_out(Particles const& everyone) {
+void BodyTables::lay_out(Particles const& known) {
   links_.clear();
-  find_sites(everyone);
+  find_sites(known);
   std::vector<Index> excluded;
   if (state_.pair_table->has<Dpd>() || state_.transport->longest_range() > 0) {
-    for (ParticleId const id : everyone.exclusion_pool().entries())
-      excluded.push_back(everyone.find(id));
+    for (ParticleId const id : known.exclusion_pool().entries()) excluded.push_back(known.find(id));
   }
   excluded_homes_ = links_.keep(excluded);
 }
 
-void BodyTables::find_sites(Particles const& everyone) {
+void BodyTables::find_sites(Particles const& known) {
   sites_ = {};
-  auto const flags = everyone.read(column::propagation);
-  auto const wanted = everyone.read(column::site_reference);
+  auto const flags = known.read(column::propagation);
+  auto const wanted = known.read(column::site_reference);
   if (!flags || !wanted) return;
   auto const is_site = [&](Index home) { return (flags(home) & propagation::site) != 0; };
 
-  std::vector<Index> references(everyone.size(), not_found);
+  std::vector<Index> references(known.size(), not_found);
   std::vector<Index> followers;
-  std::vector<Index> row_starts(everyone.size() + 1);
-  for (Index home = 0; home < std::ssize(everyone); ++home) {
-    Index const reference = is_site(home) ? everyone.find(wanted(home)) : not_found;
+  std::vector<Index> row_starts(known.size() + 1);
+  for (Index home = 0; home < std::ssize(known); ++home) {
+    Index const reference = is_site(home) ? known.find(wanted(home)) : not_found;
     if (reference == not_found || is_site(reference)) continue;
     references[home] = reference;
     followers.push_back(home);
     ++row_starts[reference + 1];
   }
   std::inclusive_scan(row_starts.begin(), row_starts.end(), row_starts.begin());
-  auto const id = everyone.read(column::id);
+  auto const id = known.read(column::id);
   std::ranges::sort(followers, {},
                     [&](Index home) { return std::pair(references[home], id(home)); });
   sites_ = {links_.keep(references), links_.keep(row_starts), links_.keep(followers)};

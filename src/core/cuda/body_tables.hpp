@@ -22,7 +22,7 @@ class BodyTables {
         sums_(launcher) {}
 
   /// After an edit to the particles or the potentials.
-  void lay_out(Particles const& everyone);
+  void lay_out(Particles const& known);
   Sites const& sites() const { return sites_; }
 
   /// At the start of a call. The caller fills in the last three members.
@@ -32,7 +32,7 @@ class BodyTables {
   void clear_courses() { courses_.assign_zeros(courses_.size(), stream_); }
 
  private:
-  void find_sites(Particles const& everyone);
+  void find_sites(Particles const& known);
 
   State const& state_;
   gpu::Stream const& stream_;

@@ -6,14 +6,14 @@
 
 namespace doppio::cuda {
 
-void BondTables::update(Particles const& everyone, Tracked<BondTable> const& table,
+void BondTables::update(Particles const& known, Tracked<BondTable> const& table,
                         gpu::Stream const& stream) {
   Revision const revision =
-      table.revision() + everyone.revision(column::id.id) + everyone.revision(column::bond_row.id);
+      table.revision() + known.revision(column::id.id) + known.revision(column::bond_row.id);
   if (current_at_ == revision) return;
 
-  rows_.build(everyone, *table, {.bonds = true, .angles = true, .dihedrals = true},
-              [&](ParticleId id) { return everyone.find(id); });
+  rows_.build(known, *table, {.bonds = true, .angles = true, .dihedrals = true},
+              [&](ParticleId id) { return known.find(id); });
   auto const has = [&](BondedKind kind) {
     return std::ranges::find(rows_.entries(), kind, &BondedEntry::kind) != rows_.entries().end();
   };
@@ -21,28 +21,33 @@ void BondTables::update(Particles const& everyone, Tracked<BondTable> const& tab
               .angles = has(BondedKind::angle),
               .dihedrals = has(BondedKind::dihedral)};
 
-  row_start_.assign(rows_.row_starts().first(rows_.empty() ? 0 : everyone.size() + 1), stream);
+  row_start_.assign(rows_.row_starts().first(rows_.empty() ? 0 : known.size() + 1), stream);
   entries_.assign(rows_.entries(), stream);
   list_ends(*table, stream);
   arena_.clear();
   potentials_ = arena_.keep_potentials(*table);
-  bending_force_.resize(on_device().angles || on_device().dihedrals ? 3 * everyone.size() : 0);
+  bending_force_.resize(on_device().angles || on_device().dihedrals ? 3 * known.size() : 0);
   current_at_ = revision;
 }
 
 void BondTables::list_ends(BondTable const& table, gpu::Stream const& stream) {
-  auto const is_a_spring = []<class Formula>(Formula const&) { return is_spring<Formula>; };
+  // By the table and not by the rows, so that the kernel and its rounding stay as particles move.
+  auto const fits_springs = []<class Formula>(Formula const&) {
+    return is_spring<Formula> || partners_of<Formula> != 1;
+  };
+  bool const has_other_bonds = std::ranges::any_of(table.entries(), [&](auto const& entry) {
+    return !std::visit(fits_springs, entry.potential);
+  });
+  form_ = placed_on_device_.bonds && has_other_bonds ? BondForm::any : BondForm::springs;
+
   std::vector<Index> starts;
   std::vector<BondEnd> ends;
-  form_ = BondForm::springs;
   if (on_device().bonds) {
     starts.push_back(0);
     for (Index home = 0; home + 1 < std::ssize(rows_.row_starts()); ++home) {
       for (BondedEntry const& entry : rows_.row(home)) {
         if (entry.kind() != BondedKind::bond) continue;
         ends.push_back({entry.others[0], entry.slot_and_member});
-        if (!std::visit(is_a_spring, table.entries()[entry.slot()].potential))
-          form_ = BondForm::any;
       }
       starts.push_back(static_cast<Index>(ends.size()));
     }
@@ -68,17 +73,16 @@ BondedKinds BondTables::in_use(bool on_device) const {
           .dihedrals = present_.dihedrals && placed_on_device_.dihedrals == on_device};
 }
 
-Fault BondTables::decode(FaultCode code, Particles const& everyone, BondTable const& table) const {
+Fault BondTables::decode(FaultCode code, Particles const& known, BondTable const& table) const {
   using enum FaultKind;
   FaultKind const kind = code.kind();
-  if (kind != broken_bond && kind != collapsed_bond && kind != unmet_rigid_bond) {
+  if (!code.names_a_bond()) {
     return {.kind = kind,
             .particle = code.particle(),
             .bond = kind == inside_surface || kind == depleted_species ? code.place() : -1};
   }
-  Index const home = everyone.find(code.particle());
-  return fault_of(code.kind(), rows_.row(home)[code.place()], home, table,
-                  everyone.read(column::id));
+  Index const home = known.find(code.particle());
+  return fault_of(code.kind(), rows_.row(home)[code.place()], home, table, known.read(column::id));
 }
 
 }  // namespace doppio::cuda

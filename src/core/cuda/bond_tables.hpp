@@ -19,8 +19,7 @@ class BondTables {
       : placed_on_device_(placed_on_device), arena_(stream) {}
 
   /// Does nothing unless the bonds, their potentials or the particles have changed.
-  void update(Particles const& everyone, Tracked<BondTable> const& table,
-              gpu::Stream const& stream);
+  void update(Particles const& known, Tracked<BondTable> const& table, gpu::Stream const& stream);
 
   Bonds view() const;
   BondedRows const& rows() const { return rows_; }
@@ -29,7 +28,7 @@ class BondTables {
   BondedKinds on_host() const { return in_use(false); }
 
   /// The fault that a kernel has reported.
-  Fault decode(FaultCode code, Particles const& everyone, BondTable const& table) const;
+  Fault decode(FaultCode code, Particles const& known, BondTable const& table) const;
 
  private:
   BondedKinds in_use(bool on_device) const;

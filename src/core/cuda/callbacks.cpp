@@ -40,7 +40,7 @@ double CudaEngine::call_back_on_host(Callback const& callback, CallbackFrame con
     SharedRows const rows = rows_.on_host(rows_.positions(Order::by_home));
     auto const members = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
     auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
-    auto const id = roster_.everyone().read(column::id);
+    auto const id = roster_.known().read(column::id);
     for (std::size_t i = 0; i < members.size(); ++i) {
       if (domain_ && roles[i] == Role::ghost) continue;
       Index const home = homes.emplace_back(members[i]);

@@ -35,6 +35,10 @@ struct FaultCode {
   explicit operator bool() const { return bits != none; }
   FaultKind kind() const { return static_cast<FaultKind>(bits >> 56U); }
   ParticleId particle() const { return static_cast<ParticleId>(bits >> 24U & 0xFFFFFFFFU); }
+  bool names_a_bond() const {
+    using enum FaultKind;
+    return kind() == broken_bond || kind() == collapsed_bond || kind() == unmet_rigid_bond;
+  }
   int place() const { return static_cast<int>(bits & 0xFFFFFFU); }
 };
 

@@ -48,7 +48,7 @@ void Courier::select(DeviceState const& state, std::span<Index const> candidates
 }
 
 void Courier::deliver(DeviceState const& state, Consignment const& consignment, Record record,
-                      Index* arrivals) {
+                      Arrivals const& arrivals) {
   Traffic const& traffic = consignment.traffic;
   int const width = static_cast<int>(record) + (record == Record::whole ? luggage_.count : 0);
   make_room_for(traffic, width);

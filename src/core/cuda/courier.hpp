@@ -41,10 +41,10 @@ class Courier {
   void select(DeviceState const& state, std::span<Index const> candidates, Audience audience,
               Consignment& consignment);
 
-  /// Brings a record of each particle to the columns by home of the rank that it goes to. If
-  /// `arrivals` is not null, the homes that have come here are listed there.
+  /// Brings a record of each particle to the columns by home of the rank that it goes to, if
+  /// it is known there.
   void deliver(DeviceState const& state, Consignment const& consignment, Record record,
-               Index* arrivals);
+               Arrivals const& arrivals = {});
 
   /// What a whole Record takes along from now on.
   void set_luggage(Components const& luggage) { luggage_ = luggage; }

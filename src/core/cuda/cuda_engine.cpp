@@ -54,7 +54,7 @@ CudaEngine::CudaEngine(State& state, Communicator ranks, gpu::Context& context, 
       ranks_(std::move(ranks)),
       precision_(precision),
       launcher_(context),
-      roster_(state.particles, ranks_),
+      roster_(state, ranks_),
       particles_(state.particles, roster_, launcher_),
       pairs_(context),
       bonds_(placement.bonded_on_device(), launcher_.stream),
@@ -107,7 +107,8 @@ Progress CudaEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
 
   Step const first = now_;
   Step const earlier_builds = control_.builds - repeated_builds_;
-  Step const most_steps = bonds_.rows().standing_fault() ? 1 : never - 1 - first;
+  Step const most_steps =
+      ranks_.any(bonds_.rows().standing_fault().has_value()) ? 1 : never - 1 - first;
   Step const goal = first + std::min<Step>(steps, most_steps);
   bool const staged = is_staged(plan);
   Step last = first;
@@ -165,6 +166,7 @@ std::vector<DevicePart> CudaEngine::device_parts() const {
       {Part::engine, precision(),
        concat("one fused kernel, and more for models beyond point particles",
               pairs_.view().linked_step != nullptr ? ", pair expressions compiled in" : "",
+              domain_ ? concat(", ", roster_.known().size(), " particles known to this rank") : "",
               launcher_.overlaps ? ", overlapped launches; " : "; ",
               describe_shape(placement.engine)),
        traffic()}};
@@ -198,10 +200,8 @@ void CudaEngine::follow_state() {
   roster_.update();
   ranks_.fail_together([&] {
     // Only the host's rank has an edit, and the particle may be with any other.
-    if (particles_.update() && domain_) lists_valid_at_.reset();
+    if (mirror_particles() && domain_) lists_valid_at_.reset();
   });
-  device_.columns = particles_.home_columns();
-  device_.sorted = particles_.sorted_columns();
   if (!state_.dynamics->barostat && state_.box->edges != laid_out_edges_) lists_valid_at_.reset();
   if (ranks_.any(lists_valid_at_ != list_revision())) {
     lists_valid_at_.reset();
@@ -213,10 +213,21 @@ void CudaEngine::follow_state() {
     // Sorting folds the positions, also if the lists then find no memory.
     particles_.mark_written(column::position.id);
     particles_.mark_written(column::image.id);
-    redistribute(now_);
+    redistribute(now_, /*in_run=*/false);
     build_lists(now_);
     lists_valid_at_ = list_revision();
   }
+}
+
+bool CudaEngine::mirror_particles() {
+  bool const any_dynamic = particles_.update();
+  point_at_columns();
+  return any_dynamic;
+}
+
+void CudaEngine::point_at_columns() {
+  device_.columns = particles_.home_columns();
+  device_.sorted = particles_.sorted_columns();
   if (host_terms_.any()) device_.columns.external_force = host_terms_.forces();
 }
 
@@ -231,20 +242,23 @@ void CudaEngine::follow_late_moves() {
 }
 
 void CudaEngine::lay_out() {
-  Particles const& everyone = roster_.everyone();
-  pairs_.update(state_, everyone, precision(), launcher_.stream);
-  bonds_.update(everyone, state_.bond_table, launcher_.stream);
+  Particles const& known = roster_.known();
+  pairs_.update(state_, roster_, precision(), launcher_.stream);
+  bonds_.update(known, state_.bond_table, launcher_.stream);
   host_terms_.lay_out();
-  body_tables_.lay_out(everyone);
-  species_tables_.lay_out(*state_.transport, pairs_.matrix(), everyone.size());
-  coulomb_.lay_out(everyone.size(), !bonds_.rows().empty());
+  point_at_columns();
+  body_tables_.lay_out(known);
+  species_tables_.lay_out(*state_.transport, pairs_.matrix(), known.size());
+  // A rank that knows no particle still has its part in the mesh.
+  coulomb_.lay_out(std::max<std::size_t>(known.size(), roster_.total() > 0 ? 1 : 0),
+                   !bonds_.rows().empty());
   queue_.before_forces = nullptr;
   if (coulomb_.any()) {
     queue_.before_forces = [this](Step step) { coulomb_.enqueue_forces(device_, step, 0); };
   }
   if (domain_) domain_->lay_out(roster_, particles_.luggage());
 
-  device_.size = static_cast<Index>(everyone.size());
+  device_.size = static_cast<Index>(known.size());
   device_.pairs = pairs_.view();
   device_.pairs.properties = {particles_.body_columns().properties, device_.sorted.home};
   device_.bonds = bonds_.view();
@@ -254,7 +268,7 @@ void CudaEngine::lay_out() {
 
 Ranges CudaEngine::choose_ranges() const {
   Box const& box = *state_.box;
-  auto const size = static_cast<double>(roster_.everyone().size());
+  auto const size = static_cast<double>(roster_.total());
   double const coulomb = coulomb_.cutoff();
   Ranges ranges{pairs_.shortest_range(), std::max(pairs_.longest_range(), coulomb), 0,
                 pairs_.usual_range()};
@@ -285,7 +299,9 @@ Ranges CudaEngine::choose_ranges() const {
 
 void CudaEngine::lay_out_space() {
   Box const& box = *state_.box;
-  std::size_t const size = roster_.everyone().size();
+  // A region is at most about eight bricks. The grid must not depend on who is there, since it
+  // decides the order of the sums.
+  std::size_t const size = std::min(roster_.total(), 8 * roster_.total() / ranks_.size());
   Ranges const ranges = choose_ranges();
   double const cutoff = ranges.longest_cutoff;
   bool const has_pairs = cutoff > 0;
@@ -293,7 +309,7 @@ void CudaEngine::lay_out_space() {
   laid_out_coulomb_cutoff_ = coulomb_.cutoff();
   device_.layout = has_pairs ? Layout(box, size, ranges) : Layout::without_pairs(box, size);
   device_.charges = coulomb_.view();
-  storage_.resize(size, device_.layout.grid, launcher_.stream);
+  storage_.resize(roster_.known().size(), device_.layout.grid, launcher_.stream);
 
   device_.set_box(box);
   laid_out_edges_ = box.edges;
@@ -311,10 +327,38 @@ Revision CudaEngine::list_revision() const {
   return state_.structure_revision() + state_.particles.revision(column::position.id);
 }
 
-void CudaEngine::redistribute(Step step) {
+void CudaEngine::redistribute(Step step, bool in_run) {
   if (!domain_) return;
-  domain_->redistribute(device_, step, control_.side(step));
+  if (!domain_->redistribute(device_, step, control_.side(step))) {
+    renew_roster(step, in_run);
+    if (!domain_->redistribute(device_, step, control_.side(step)))
+      fail(ErrorKind::internal, "a rank lacks a particle that has just been gathered");
+  }
   read_control();  // for the faults of folding
+}
+
+void CudaEngine::renew_roster(Step step, bool in_run) {
+  read_control();
+  if (FaultCode& code = control_.faults[step & 1]; code && code.names_a_bond()) {
+    host_faults_.report(
+        bonds_.decode(std::exchange(code, {}), roster_.known(), *state_.bond_table));
+    queue_.write_control(control_);
+  }
+  lists_valid_at_.reset();
+  if (in_run) particles_.mark_all_written();
+  roster_.renew(device_.domain.reach);
+  ranks_.fail_together([&] {
+    mirror_particles();
+    lay_out();
+  });
+  if (in_run) {
+    particles_.mark_all_written();
+    point_at_bodies();
+  } else {
+    particles_.mark_written(column::position.id);
+    particles_.mark_written(column::image.id);
+  }
+  domain_->start_at_home(roster_);
 }
 
 void CudaEngine::build_lists(Step step) {
@@ -413,7 +457,7 @@ std::optional<Fault> CudaEngine::take_fault() {
   FaultLog faults = std::exchange(host_faults_, {});
   if (auto const& standing = bonds_.rows().standing_fault()) faults.report(*standing);
   if (FaultCode const code = control_.faults[now_ & 1]) {
-    faults.report(bonds_.decode(code, roster_.everyone(), *state_.bond_table));
+    faults.report(bonds_.decode(code, roster_.known(), *state_.bond_table));
   }
   auto const lowest = lowest_of_all(faults, ranks_);
   // This also forgets what a move that was not kept has found.

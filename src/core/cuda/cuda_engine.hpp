@@ -56,6 +56,9 @@ class CudaEngine final : public Engine {
 
   /// Brings the host's edits to the device, and leaves valid lists there.
   void follow_state();
+  /// Returns whether it has uploaded a dynamic column.
+  bool mirror_particles();
+  void point_at_columns();
   void lay_out();
   /// The part of that which depends on the edges of the box.
   void lay_out_space();
@@ -65,7 +68,10 @@ class CudaEngine final : public Engine {
   Revision list_revision() const;
 
   /// On several ranks, this precedes `build_lists`.
-  void redistribute(Step step);
+  void redistribute(Step step, bool in_run);
+  /// When a particle has come from beyond the region. It goes through the host, and changes no
+  /// result.
+  void renew_roster(Step step, bool in_run);
   /// Waits for the device. If it throws, it does so on all ranks, and the particles are whole.
   void build_lists(Step step);
   bool lists_overflowed() const { return control_.list_chunks > device_.lists.capacity; }
@@ -98,6 +104,7 @@ class CudaEngine final : public Engine {
   // Staged steps.
   bool is_staged(StepPlan const& plan) const;
   void prepare_stages();
+  void point_at_bodies();
   Step run_staged(StepPlan const& plan, Step last, Interrupt const& interrupt);
   Step run_staged_freely(StepPlan const& plan, Step last, Interrupt const& interrupt);
   Step run_staged_paced(StepPlan const& plan, Step last, Interrupt const& interrupt);

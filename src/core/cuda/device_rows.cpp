@@ -26,7 +26,7 @@ double lowest_plain_value(Property const& property) {
 }  // namespace
 
 Index const* DeviceRows::homes_by_id() {
-  Particles const& particles = roster_.everyone();
+  Particles const& particles = roster_.known();
   if (homes_at_ != particles.revision(column::id.id)) {
     std::vector<Index> homes(particles.size());
     std::iota(homes.begin(), homes.end(), 0);
@@ -46,7 +46,7 @@ Lens DeviceRows::lens_of(Property const& property, Order order) {
                                                             : property.column);
   carriers_.assign(property.carriers, launcher_.stream);
   Lens lens{.view = view_of(property),
-            .count = static_cast<Index>(roster_.everyone().size()),
+            .count = static_cast<Index>(roster_.known().size()),
             .width = info.width,
             .is_real = is_real,
             .homes = order == Order::by_id ? homes_by_id() : nullptr,
@@ -66,7 +66,7 @@ Lens DeviceRows::lens_of(Property const& property, Order order) {
 }
 
 SharedRows DeviceRows::rows_in(Memory& memory, int width, bool is_real) const {
-  SharedRows rows{.count = roster_.everyone().size(),
+  SharedRows rows{.count = roster_.known().size(),
                   .width = width,
                   .is_real = is_real,
                   .device = device_,

@@ -273,14 +273,23 @@ enum class Role : std::uint8_t {
 /// The owned particles that a launch treats.
 enum class Share : std::uint8_t { all, interior, boundary };
 
+/// Messages name a particle by its id, since each rank has other homes.
+struct alignas(8) NamedHome {
+  ParticleId id;
+  Index home;
+};
+
 /// The Domain of this rank. On one rank all is zero, and every particle is owned.
 struct DomainView {
   int rank, ranks;
   Vec3i shape;
   Vec3d per_width;  ///< of a brick
   double reach;
-  Index const* first_homes;  ///< as in the Roster
-  /// By home. It is right about the members, and about all others if there are bonds or sites.
+  // As in the Roster.
+  Index const* first_homes;
+  char const *is_resident, *is_peer;
+  NamedHome const* by_id;  ///< all homes
+  /// By home. It is right about the members, and about all that a resident is linked to.
   int* owner;
   Role* role;  ///< sorted
 

@@ -8,6 +8,7 @@
 #include "state/state.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 namespace doppio::cuda {
@@ -32,7 +33,10 @@ class Domain {
   void start_at_home(Roster const& roster);
   /// Hands the particles to their owners, chooses new ghosts, and fills one side of the sorted
   /// columns with the members, yet to be sorted. Sets `state.size`.
-  void redistribute(DeviceState& state, Step now, int side);
+  ///
+  /// If any rank meets a particle for which its Roster does not provide, all return false, and the
+  /// particles are as after `report_home`.
+  [[nodiscard]] bool redistribute(DeviceState& state, Step now, int side);
   /// Leaves each particle's present values in the columns by home of the rank that has it on the
   /// host, which can then fetch them without the help of others.
   void report_home(DeviceState const& state, int side);
@@ -49,14 +53,24 @@ class Domain {
 
  private:
   std::span<Index const> owned() const { return {members_.data(), owned_}; }
-  void migrate(DeviceState const& state, Step now);
+  bool migrate(DeviceState const& state, Step now);
+  bool fetch_ghosts(DeviceState const& state);
+  /// Delivers, and lists the arrivals after the first `members`. Returns whether all ranks know
+  /// theirs.
+  bool admit(DeviceState const& state, Consignment const& consignment, Record record,
+             std::size_t members);
+  void send_home(DeviceState const& state);
 
-  int rank_;
+  Communicator ranks_;
   Launcher const& launcher_;
   Courier courier_;
 
   gpu::Buffer<Index> first_homes_;
-  gpu::Buffer<int> owners_;
+  gpu::Buffer<char> is_resident_, is_peer_;
+  gpu::Buffer<NamedHome> by_id_;
+  std::optional<Revision> named_at_;
+  bool has_links_ = false;
+  gpu::Buffer<int> owners_, has_stranger_;
   gpu::Buffer<Role> roles_;
   gpu::Buffer<Index> members_;  ///< their homes, the owned ones first
   std::size_t owned_ = 0;

@@ -5,7 +5,7 @@
 namespace doppio::cuda {
 
 void HostTerms::lay_out() {
-  std::size_t const size = any() ? roster_.everyone().size() : 0;
+  std::size_t const size = any() ? roster_.known().size() : 0;
   for (auto* const buffer : {&positions_, &forces_, &forces_on_device_}) buffer->resize(3 * size);
   owners_.resize(roster_.is_shared() ? size : 0);
 }
@@ -27,13 +27,13 @@ auto HostTerms::fetch_loop(DeviceState const& device, int side) {
     return kinds.contains(entry.kind()) && (owners == nullptr || owners[home] == rank);
   };
   return TermLoop{
-      bonds_.rows(), *state_.bond_table, *state_.box, position, roster_.everyone().read(column::id),
+      bonds_.rows(), *state_.bond_table, *state_.box, position, roster_.known().read(column::id),
       wanted};
 }
 
 void HostTerms::update_forces(DeviceState const& device, int side, FaultLog& faults) {
   auto const loop = fetch_loop(device, side);
-  auto const external = roster_.everyone().read(column::external_force);
+  auto const external = roster_.known().read(column::external_force);
   auto const forces = by_home(forces_);
   for (std::size_t home = 0; home < forces.stride; ++home) {
     forces.set(home, external ? external.vector(home) : Vec3d());

@@ -26,7 +26,7 @@ struct Vote {
 void CudaEngine::rebuild_in_run(Step step) {
   try {
     if (state_.box->edges != laid_out_edges_) ranks_.fail_together([&] { lay_out_space(); });
-    redistribute(step);
+    redistribute(step, /*in_run=*/true);
     build_lists(step);
   } catch (...) {
     give_up_at(step);

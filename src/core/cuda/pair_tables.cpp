@@ -18,8 +18,9 @@ std::vector<int> present_classes(std::span<double const> counts) {
 
 }  // namespace
 
-void PairTables::update(State const& state, Particles const& everyone, Precision precision,
+void PairTables::update(State const& state, Roster const& roster, Precision precision,
                         gpu::Stream const& stream) {
+  Particles const& known = roster.known();
   Revision const potentials = state.pair_table.revision() + state.transport.revision();
   if (potentials_at_ != potentials) {
     matrix_ = PairMatrix(*state.pair_table, *state.transport);
@@ -31,14 +32,14 @@ void PairTables::update(State const& state, Particles const& everyone, Precision
   }
 
   Revision const types =
-      potentials + everyone.revision(column::id.id) + everyone.revision(column::type.id);
+      potentials + known.revision(column::id.id) + known.revision(column::type.id);
   if (types_at_ == types && precision_ == precision) return;
   types_at_.reset();
   precision_ = precision;
-  auto const counts = count_classes(everyone, matrix_);
+  auto const counts = roster.count_classes(matrix_);
   auto const present = present_classes(counts);
   auto const is_giant = choose_giants(matrix_, counts);
-  list_giants(everyone, is_giant, stream);
+  list_giants(known, is_giant, stream);
   find_ranges(present, is_giant, stream);
   view_.in_float = {};
   view_.in_double = {};
@@ -52,14 +53,14 @@ void PairTables::update(State const& state, Particles const& everyone, Precision
   types_at_ = types;
 }
 
-void PairTables::list_giants(Particles const& everyone, std::vector<bool> const& is_giant,
+void PairTables::list_giants(Particles const& known, std::vector<bool> const& is_giant,
                              gpu::Stream const& stream) {
-  auto const type = everyone.read(column::type);
+  auto const type = known.read(column::type);
   std::vector<Index> homes;
-  for (Index home = 0; type && home < std::ssize(everyone); ++home) {
+  for (Index home = 0; type && home < std::ssize(known); ++home) {
     if (is_giant[matrix_.class_of(type(home))]) homes.push_back(home);
   }
-  std::ranges::sort(homes, {}, [id = everyone.read(column::id)](Index home) { return id(home); });
+  std::ranges::sort(homes, {}, [id = known.read(column::id)](Index home) { return id(home); });
   giants_.assign(homes, stream);
   is_giant_.assign(std::vector<char>(is_giant.begin(), is_giant.end()), stream);
   view_.is_giant = is_giant_.data();

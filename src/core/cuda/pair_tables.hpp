@@ -3,6 +3,7 @@
 #include "cuda/device_arena.hpp"
 #include "cuda/device_state.hpp"
 #include "cuda/linked_pairs.hpp"
+#include "cuda/roster.hpp"
 #include "engine/engine.hpp"
 #include "engine/pair_matrix.hpp"
 #include "gpu/buffer.hpp"
@@ -20,7 +21,7 @@ class PairTables {
   explicit PairTables(gpu::Context& context) : arena_(context.stream()), linked_(context) {}
 
   /// Does nothing unless the potentials, the fluxes, the types or the precision have changed.
-  void update(State const& state, Particles const& everyone, Precision precision,
+  void update(State const& state, Roster const& roster, Precision precision,
               gpu::Stream const& stream);
 
   Pairs const& view() const { return view_; }
@@ -34,7 +35,7 @@ class PairTables {
   bool has_ellipsoids() const { return has_ellipsoids_; }
 
  private:
-  void list_giants(Particles const& everyone, std::vector<bool> const& is_giant,
+  void list_giants(Particles const& known, std::vector<bool> const& is_giant,
                    gpu::Stream const& stream);
   void find_ranges(std::span<int const> present, std::vector<bool> const& is_giant,
                    gpu::Stream const& stream);

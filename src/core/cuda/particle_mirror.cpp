@@ -44,7 +44,7 @@ bool ParticleMirror::update() {
     visit_column(id, [&](auto column) { upload(column); });
     take_from_home(id);
     if (id == column::exclusion_row.id) {
-      exclusions_.assign(roster_.everyone().exclusion_pool().entries(), launcher_.stream);
+      exclusions_.assign(roster_.known().exclusion_pool().entries(), launcher_.stream);
     }
     current_at_[id] = source_of(id).revision(id);
   }
@@ -62,7 +62,7 @@ void ParticleMirror::start_in_home_order() {
   current_at_ = {};
   first_own_ = roster_.first_own_home();
   own_size_ = static_cast<Index>(own_.size());
-  stride_ = (roster_.everyone().size() / warp_size + 1) * warp_size;
+  stride_ = (roster_.known().size() / warp_size + 1) * warp_size;
   positions_.resize(2 * 3 * stride_);
   velocities_.resize(2 * 3 * stride_);
   home_.resize(stride_);
@@ -126,7 +126,8 @@ void ParticleMirror::mark_all_written() {
 }
 
 void ParticleMirror::mark_written(ColumnId column) {
-  if (!own_.has(column)) return;
+  // After a failure on the way to new homes, only the host has the values.
+  if (!own_.has(column) || is_stale(column::id.id) || !current_at_[column]) return;
   own_.written_by(*this, column);
   current_at_[column] = own_.revision(column);
 }

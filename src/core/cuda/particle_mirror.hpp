@@ -54,7 +54,7 @@ class ParticleMirror final : public ColumnSource {
 
  private:
   Particles const& source_of(ColumnId column) const {
-    return is_dynamic(column) ? own_ : roster_.everyone();
+    return is_dynamic(column) ? own_ : roster_.known();
   }
   bool is_stale(ColumnId column) const {
     return current_at_[column] != source_of(column).revision(column);

@@ -1,26 +1,17 @@
 // The part of CudaEngine that lets another process take up its lists.
 
-#include "base/bytes.hpp"
 #include "cuda/cuda_engine.hpp"
 
 #include <utility>
 
 namespace doppio::cuda {
-namespace {
-
-struct Member {
-  Index home;
-  Vec3d origin;
-};
-
-}  // namespace
 
 std::optional<ListOrigin> CudaEngine::list_origin() {
   if (ranks_.any(lists_valid_at_ != list_revision())) return std::nullopt;
   // On several ranks any upload of a dynamic column sends the particles home.
   if (domain_ && ranks_.any(particles_.awaits_dynamic_upload())) return std::nullopt;
 
-  Bytes owned;
+  std::vector<Roster::Value> owned;
   ranks_.fail_together([&] {
     auto const homes = gpu::fetched(device_.sorted.home, device_.size, launcher_.stream);
     std::size_t const stride = device_.lists.origin.stride;
@@ -28,26 +19,18 @@ std::optional<ListOrigin> CudaEngine::list_origin() {
     ColumnView<double const> const origins{values.data(), stride};
     auto const roles = gpu::fetched(device_.domain.role, device_.size, launcher_.stream);
     for (std::size_t i = 0; i < homes.size(); ++i) {
-      if (roles.empty() || roles[i] != Role::ghost)
-        append(owned, Member{homes[i], origins.vector(i)});
+      if (roles.empty() || roles[i] != Role::ghost) owned.push_back({homes[i], origins.vector(i)});
     }
   });
 
   ListOrigin origin{.box = *state_.box,
-                    .positions = std::vector<Vec3d>(state_.particles.size()),
+                    .positions = roster_.collect(owned),
                     .age = now_ - control_.built_at,
                     .skin = skin_,
                     .on_device = true,
                     .is_outgrown = ranks_.any(has_late_moves_ && control_.stale_at == now_)};
   origin.box.edges = laid_out_edges_;
   origin.box.shear.offset = control_.offset_at_build;
-  for (Bytes const& part : ranks_.all_gather(owned)) {
-    for (ByteReader reader(part); !reader.done();) {
-      auto const [home, place] = reader.read<Member>();
-      Index const i = home - roster_.first_own_home();
-      if (i >= 0 && i < std::ssize(origin.positions)) origin.positions[i] = place;
-    }
-  }
   return origin;
 }
 
@@ -69,15 +52,8 @@ void CudaEngine::resume(ListOrigin const& origin) {
   device_.set_box(box);
   device_.charges = coulomb_.view();
   if (box.edges != origin.box.edges) device_.layout.lattice.follow(box);
-  Bytes own;
-  append_all(own, std::span(present));
-  std::vector<Bytes> const parts = ranks_.all_gather(own);
+  std::vector<Vec3d> const by_home = roster_.spread(present);
   ranks_.fail_together([&] {
-    std::vector<Vec3d> by_home(roster_.everyone().size());
-    for (int rank = 0; rank < ranks_.size(); ++rank) {
-      auto const first = roster_.first_homes().subspan(rank);
-      ByteReader(parts[rank]).read_all(std::span(by_home).subspan(first[0], first[1] - first[0]));
-    }
     std::vector<double> component(by_home.size());
     for (int axis = 0; axis < 3; ++axis) {
       std::ranges::transform(by_home, component.begin(), [&](Vec3d place) { return place[axis]; });

@@ -12,12 +12,16 @@ bool CudaEngine::is_staged(StepPlan const& plan) const {
   return !plan.is_plain() || (state_.dynamics->dpd && pairs_.has_friction());
 }
 
-void CudaEngine::prepare_stages() {
+void CudaEngine::point_at_bodies() {
   ranks_.fail_together([&] {
     bodies_ =
-        body_tables_.prepare(particles_.body_columns(), device_.pairs, roster_.everyone().size());
+        body_tables_.prepare(particles_.body_columns(), device_.pairs, roster_.known().size());
   });
   transport_ = species_tables_.view(state_, particles_);
+}
+
+void CudaEngine::prepare_stages() {
+  point_at_bodies();
   clock_ = *state_.clock;
   Dynamics const& dynamics = *state_.dynamics;
   device_.motion = {.descends = dynamics.descent.has_value(),

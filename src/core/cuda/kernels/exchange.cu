@@ -11,8 +11,23 @@ __device__ bool goes_to(DeviceState const& state, Audience audience, Index home,
   DomainView const& domain = state.domain;
   if (audience == Audience::owner) return domain.owner[home] == rank;
   if (audience == Audience::halo) return is_needed_by(state, home, rank);
-  bool const is_home = domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1];
-  return rank != domain.rank && (is_home || audience == Audience::other_ranks);
+  if (rank == domain.rank) return false;
+  if (audience == Audience::peers) return domain.is_peer[rank] != 0;
+  return domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1];
+}
+
+__device__ Index home_of(DomainView const& domain, ParticleId id) {
+  for (Index low = 0, high = domain.first_homes[domain.ranks]; low < high;) {
+    Index const middle = low + (high - low) / 2;
+    NamedHome const entry = domain.by_id[middle];
+    if (entry.id == id) return entry.home;
+    if (entry.id < id) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return not_found;
 }
 
 __global__ void select(__grid_constant__ DeviceState const state, Index const* candidates,
@@ -53,7 +68,7 @@ __device__ void visit_item(DeviceState const& state, Components::Item const& ite
   visit(static_cast<std::int32_t*>(item.data)[row]);
 }
 
-/// Calls `visit` with a reference to a field of a Record, apart from the first, which is the home.
+/// Calls `visit` with a reference to a field of a Record, apart from the first, which is the id.
 template <class Visit>
 __device__ void visit_field(DeviceState const& state, Components const& luggage, Index home,
                             int field, Visit visit) {
@@ -75,7 +90,7 @@ __global__ void pack(__grid_constant__ DeviceState const state, Index const* hom
   Place const place(width);
   if (place.particle >= count) return;
   Index const home = homes[place.particle];
-  double value = home;
+  double value = state.columns.id(home);
   if (place.field > 0)
     visit_field(state, luggage, home, place.field, [&](auto field) { value = field; });
   message[place.number] = value;
@@ -83,16 +98,21 @@ __global__ void pack(__grid_constant__ DeviceState const state, Index const* hom
 
 __global__ void unpack(__grid_constant__ DeviceState const state, double const* message,
                        std::size_t count, int width, __grid_constant__ Components const luggage,
-                       Index* homes) {
+                       Arrivals arrivals) {
   wait_for_previous_kernel();
   Place const place(width);
   if (place.particle >= count) return;
-  auto const home = static_cast<Index>(message[place.particle * width]);
+  Index const home =
+      home_of(state.domain, static_cast<ParticleId>(message[place.particle * width]));
+  if (home == not_found || (arrivals.are_to_be_owned && state.domain.is_resident[home] == 0)) {
+    if (arrivals.has_stranger != nullptr) *arrivals.has_stranger = 1;
+    return;
+  }
   if (place.field > 0) {
     visit_field(state, luggage, home, place.field,
                 [&]<class T>(T& field) { field = static_cast<T>(message[place.number]); });
-  } else if (homes != nullptr) {
-    homes[place.particle] = home;
+  } else if (arrivals.homes != nullptr) {
+    arrivals.homes[place.particle] = home;
   }
 }
 
@@ -142,11 +162,13 @@ __global__ void unpack_components(__grid_constant__ DeviceState const state,
 }
 
 __global__ void find_owners(__grid_constant__ DeviceState const state, Step now, Index const* homes,
-                            std::size_t count) {
+                            std::size_t count, int* has_stranger) {
   wait_for_previous_kernel();
   if (thread_index() >= count) return;
   Index const home = homes[thread_index()];
-  state.domain.owner[home] = owner_at(state, fold(state, now, state.columns.position, home, home));
+  int const owner = owner_at(state, fold(state, now, state.columns.position, home, home));
+  state.domain.owner[home] = owner;
+  if (owner == state.domain.rank && state.domain.is_resident[home] == 0) *has_stranger = 1;
 }
 
 /// The owned particles of a warp share their role, so that each warp runs once per step.
@@ -177,9 +199,10 @@ void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<I
 }
 
 void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
-                   std::size_t count, int width, Components const& luggage, Index* homes) {
+                   std::size_t count, int width, Components const& luggage,
+                   Arrivals const& arrivals) {
   launch(launcher, {blocks_for(count * width)}, unpack, state, message, count, width, luggage,
-         homes);
+         arrivals);
 }
 
 void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
@@ -209,8 +232,9 @@ void launch_unpack_components(Launcher const& launcher, DeviceState const& state
 }
 
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
-                        std::span<Index const> homes) {
-  launch(launcher, {blocks_for(homes.size())}, find_owners, state, now, homes.data(), homes.size());
+                        std::span<Index const> homes, int* has_stranger) {
+  launch(launcher, {blocks_for(homes.size())}, find_owners, state, now, homes.data(), homes.size(),
+         has_stranger);
 }
 
 void launch_assign_roles(Launcher const& launcher, DeviceState const& state) {

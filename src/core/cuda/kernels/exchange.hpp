@@ -16,10 +16,10 @@ enum class Audience : std::uint8_t {
   owner,  ///< which may be this one
   home,   ///< the other rank that has it on the host
   halo,   ///< the other ranks that need it as a ghost
-  other_ranks,
+  peers,
 };
 
-/// What travels of a particle: this many doubles of home, owner, position, velocity, force, image.
+/// What travels of a particle: this many doubles of id, owner, position, velocity, force, image.
 enum class Record : std::uint8_t { owner = 2, ghost = 5, whole = 14 };
 
 /// Some components of columns, each an array in device memory.
@@ -41,6 +41,14 @@ struct Selection {
   Index* chosen;    ///< if null, the cursors only count
 };
 
+/// Where the particles of a message are listed.
+struct Arrivals {
+  Index* homes = nullptr;
+  /// Unless it is null, it is set if one is not known, or `are_to_be_owned` and is no resident.
+  int* has_stranger = nullptr;
+  bool are_to_be_owned = false;
+};
+
 /// The order within a turn differs from run to run. It changes no result, as the sort goes by id.
 void launch_select(Launcher const& launcher, DeviceState const& state,
                    std::span<Index const> candidates, Selection const& selection);
@@ -49,7 +57,8 @@ void launch_select(Launcher const& launcher, DeviceState const& state,
 void launch_pack(Launcher const& launcher, DeviceState const& state, std::span<Index const> homes,
                  int width, Components const& luggage, double* message);
 void launch_unpack(Launcher const& launcher, DeviceState const& state, double const* message,
-                   std::size_t count, int width, Components const& luggage, Index* homes);
+                   std::size_t count, int width, Components const& luggage,
+                   Arrivals const& arrivals);
 
 /// From and to the sorted positions.
 void launch_pack_halo(Launcher const& launcher, DeviceState const& state, Step now,
@@ -65,9 +74,10 @@ void launch_unpack_components(Launcher const& launcher, DeviceState const& state
                               Components const& components, double const* message,
                               std::span<Index const> homes);
 
-/// Folds the positions by home, and enters the ranks in whose bricks they lie.
+/// Folds the positions by home, and enters the ranks in whose bricks they lie. One that
+/// stays, and is no resident, is a stranger.
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
-                        std::span<Index const> homes);
+                        std::span<Index const> homes, int* has_stranger);
 
 /// Follows a build of the lists.
 void launch_assign_roles(Launcher const& launcher, DeviceState const& state);
