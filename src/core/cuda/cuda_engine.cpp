@@ -189,7 +189,11 @@ std::string CudaEngine::traffic() const {
     text += concat(", and the positions of ", domain_->ghosts(), " ghosts ",
                    domain_->bypasses_host() ? "by CUDA-aware MPI" : "through pinned memory");
   }
-  if (host_terms_.any()) text += ", and all positions and forces for the bonded kinds on the host";
+  auto const is_on_host = [kinds = launcher_.placement.bonded_on_device()](auto const& entry) {
+    return !kinds.contains(entry.kind);
+  };
+  if (domain_ ? std::ranges::any_of(state_.bond_table->entries(), is_on_host) : host_terms_.any())
+    text += ", and all positions and forces for the bonded kinds on the host";
   if (coulomb_.uses_host()) text += ", and all positions and forces for the mesh on the host";
   if (calls_back && (domain_ || std::ranges::any_of(*state_.callbacks, &Callback::needs_host)))
     text += ", and all positions and forces for each callback on the host";

@@ -25,9 +25,11 @@ struct Vote {
 
 void CudaEngine::rebuild_in_run(Step step) {
   try {
-    if (state_.box->edges != laid_out_edges_) ranks_.fail_together([&] { lay_out_space(); });
-    redistribute(step, /*in_run=*/true);
-    build_lists(step);
+    ranks_.fail_together_or_end_job([&] {
+      if (state_.box->edges != laid_out_edges_) ranks_.fail_together([&] { lay_out_space(); });
+      redistribute(step, /*in_run=*/true);
+      build_lists(step);
+    });
   } catch (...) {
     give_up_at(step);
     throw;

@@ -9,7 +9,8 @@ namespace doppio::cuda {
 std::optional<ListOrigin> CudaEngine::list_origin() {
   if (ranks_.any(lists_valid_at_ != list_revision())) return std::nullopt;
   // On several ranks any upload of a dynamic column sends the particles home.
-  if (domain_ && ranks_.any(particles_.awaits_dynamic_upload())) return std::nullopt;
+  if (domain_ && ranks_.any(roster_.is_stale() || particles_.awaits_dynamic_upload()))
+    return std::nullopt;
 
   std::vector<Roster::Value> owned;
   ranks_.fail_together([&] {

@@ -39,7 +39,7 @@ Roster::Roster(State const& state, Communicator ranks)
 void Roster::update() {
   if (!is_shared()) {
     first_homes_.back() = static_cast<Index>(state_.particles.size());
-  } else if (ranks_.any(gathered_at_ != static_revision())) {
+  } else if (ranks_.any(is_stale())) {
     renew(reach_);
   }
 }

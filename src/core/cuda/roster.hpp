@@ -48,6 +48,9 @@ class Roster {
   Index first_own_home() const { return first_homes_[ranks_.rank()]; }
   bool is_shared() const { return ranks_.size() > 1; }
 
+  /// Whether `update` would gather.
+  bool is_stale() const { return is_shared() && gathered_at_ != static_revision(); }
+
   // On several ranks.
   /// By home. Only a resident can be owned, since the others may lack partners.
   std::span<char const> is_resident() const { return is_resident_; }

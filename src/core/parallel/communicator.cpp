@@ -14,6 +14,8 @@
 #endif
 
 #include <algorithm>
+#include <cstdlib>
+#include <iostream>
 #include <iterator>
 #include <numeric>
 #include <string>
@@ -21,6 +23,11 @@
 
 namespace doppio {
 namespace {
+
+/// One that all ranks throw.
+struct JointError : Error {
+  explicit JointError(Error const& error) : Error(error) {}
+};
 
 constexpr int root = 0;
 constexpr int tag = 1;
@@ -280,8 +287,25 @@ void Communicator::fail_together(std::function<void()> const& local_work) const 
   for (Bytes const& failure : all_gather(report)) {
     if (failure.empty()) continue;
     auto const packed = ByteReader(failure).read_list<char>();
-    throw Error::unpack({packed.begin(), packed.end()});
+    throw JointError(Error::unpack({packed.begin(), packed.end()}));
   }
+}
+
+void Communicator::fail_together_or_end_job(std::function<void()> const& work) const {
+  try {
+    work();
+  } catch (JointError const&) {
+    throw;
+  } catch (...) {
+    if (!ranks_ || size_ == 1) throw;
+    end_job(*ranks_, current_error());
+  }
+}
+
+void end_job(boost::mpi::communicator const& ranks, Error const& error) {
+  std::cerr << concat("doppio: rank ", ranks.rank(), " cannot go on: ", error.what(), '\n');
+  MPI_Abort(ranks, EXIT_FAILURE);
+  std::_Exit(EXIT_FAILURE);
 }
 
 }  // namespace doppio

@@ -15,7 +15,11 @@ class communicator;
 
 namespace doppio {
 
+class Error;
 class Team;
+
+/// With a message, for a rank that the others can no longer meet.
+[[noreturn]] void end_job(boost::mpi::communicator const& ranks, Error const& error);
 
 /// What a rank has sent to others, apart from reductions and broadcasts.
 struct Volume {
@@ -77,6 +81,9 @@ class Communicator {
   /// Runs work that does not communicate. If it throws on any rank, all ranks throw the error of
   /// the lowest such rank.
   void fail_together(std::function<void()> const& local_work) const;
+  /// For collective work whose errors are handled collectively. One that does not come from
+  /// `fail_together` may have struck this rank alone, and ends the job.
+  void fail_together_or_end_job(std::function<void()> const& work) const;
 
  private:
   struct Post;

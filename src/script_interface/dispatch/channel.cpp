@@ -1,5 +1,7 @@
 #include "script_interface/dispatch/channel.hpp"
 
+#include "parallel/communicator.hpp"
+
 #include <mpi.h>
 
 #include <algorithm>
@@ -8,8 +10,6 @@
 #include <boost/serialization/string.hpp>
 #include <chrono>
 #include <cstdint>
-#include <cstdlib>
-#include <iostream>
 #include <thread>
 
 namespace doppio::script {
@@ -111,10 +111,6 @@ std::optional<Error> Channel::agree(std::optional<Error> const& own) {
   return Error::unpack(packed);
 }
 
-void Channel::abort(Error const& error) const {
-  std::cerr << concat("doppio: rank ", ranks_.rank(), " cannot go on: ", error.what(), "\n");
-  MPI_Abort(ranks_, EXIT_FAILURE);
-  std::_Exit(EXIT_FAILURE);
-}
+void Channel::abort(Error const& error) const { end_job(ranks_, error); }
 
 }  // namespace doppio::script

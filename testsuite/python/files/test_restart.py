@@ -38,6 +38,16 @@ def test_every_model_goes_on_bit_for_bit(engine, name, tmp_path):
     assert_same_bits(original, copy)
 
 
+def test_an_edit_that_needs_no_new_lists_just_before_the_save(engine, tmp_path):
+    original = scenarios.soft_liquid(engine, melt())
+    original.integrator.run(23)
+    original.part.by_id(3).mass = 1.5
+    copy = reloaded(original, tmp_path)
+    for system in (original, copy):
+        system.integrator.run(25)
+    assert_same_bits(original, copy)
+
+
 def test_saving_does_not_disturb_the_run(engine, restored):
     unbroken, saved = tuned_salt(engine), tuned_salt(engine)
     unbroken.integrator.run(200)
