@@ -333,9 +333,11 @@ Revision CudaEngine::list_revision() const {
 
 void CudaEngine::redistribute(Step step, bool in_run) {
   if (!domain_) return;
-  if (!domain_->redistribute(device_, step, control_.side(step))) {
+  Domain& domain = *domain_;
+  if (!domain.redistribute(device_, step, control_.side(step))) {
     renew_roster(step, in_run);
-    if (!domain_->redistribute(device_, step, control_.side(step)))
+    domain.start_at_home(roster_);
+    if (!domain.redistribute(device_, step, control_.side(step)))
       fail(ErrorKind::internal, "a rank lacks a particle that has just been gathered");
   }
   read_control();  // for the faults of folding
@@ -362,7 +364,6 @@ void CudaEngine::renew_roster(Step step, bool in_run) {
     particles_.mark_written(column::position.id);
     particles_.mark_written(column::image.id);
   }
-  domain_->start_at_home(roster_);
 }
 
 void CudaEngine::build_lists(Step step) {

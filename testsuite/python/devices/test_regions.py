@@ -27,11 +27,11 @@ def in_a_row(system):
 
 
 def flying(name, engine):
-    """A quarter of the box is filled, so that some rank knows nobody, and moves on by its length."""
+    """It fills a quarter of the box, so that some rank knows nobody, and flies its own length."""
     system = in_a_row(SCENARIOS[name](engine))
     system.box_l = system.box_l * [4, 1, 1]
     particles = system.part.all()
-    particles.v = particles.v + [system.box_l[0] / 4 / (STEPS * system.time_step), 0, 0]
+    particles.v = np.add(particles.v, [system.box_l[0] / 4 / (STEPS * system.time_step), 0, 0])
     return system
 
 
@@ -84,7 +84,7 @@ def test_particles_that_are_put_far_away_and_bonds_of_any_length():
         system.bonded_inter.add(spring)
         system.part.add_bonds(spring, [[k, k + 800] for k in range(0, 1000, 37)])
         system.integrator.run(10)
-        system.part.all().pos = system.part.all().pos + [31.0, 0, 0]
+        system.part.all().pos = np.add(system.part.all().pos, [31.0, 0, 0])
         system.integrator.run(10)
     assert_close(*map(outcome, systems))
 

@@ -55,32 +55,37 @@ bool resides(Vec3d const& position, Regions const& regions, int rank) {
   return inside;
 }
 
+Demand demand_of(int rank, Linked const& system, Regions const& regions, int ranks) {
+  auto const lives = [&](ParticleId id, int at) {
+    return resides(system.positions[id], regions, at);
+  };
+  auto const is_needed = [&](ParticleId id, int at) {
+    return lives(id, at) || std::ranges::any_of(system.links, [&](auto const& link) {
+             return (link.first == id && lives(link.second, at)) ||
+                    (link.second == id && lives(link.first, at));
+           });
+  };
+  Demand demand;
+  for (Index i = 0; i < std::ssize(system.own); ++i) {
+    ParticleId const id = system.own.read(column::id)(i);
+    if (!is_needed(id, rank)) continue;
+    (lives(id, rank) ? demand.residents : demand.linked).push_back(i);
+    for (int peer = 0; peer < ranks; ++peer) {
+      if (is_needed(id, peer)) demand.peers.insert(peer);
+    }
+  }
+  return demand;
+}
+
 TEST(Regions, DemandTheirResidentsAndWhatIsLinkedToThem) {
   auto const ranks = test::all_ranks();
   Box const box{.edges = {50, 60, 70}, .periodic = {true, false, true}};
   Linked const system(box, ranks);
   for (Vec3i const& shape : test::all_rank_grids(ranks.size())) {
     Regions const regions{box, shape, 1.5};
-    auto const lives = [&](ParticleId id, int rank) {
-      return resides(system.positions[id], regions, rank);
-    };
-    auto const is_needed = [&](ParticleId id, int rank) {
-      return lives(id, rank) || std::ranges::any_of(system.links, [&](auto const& link) {
-               return (link.first == id && lives(link.second, rank)) ||
-                      (link.second == id && lives(link.first, rank));
-             });
-    };
     auto const demands = find_demands(system.own, regions, ranks);
     for (int rank = 0; rank < ranks.size(); ++rank) {
-      Demand expected;
-      for (Index i = 0; i < std::ssize(system.own); ++i) {
-        ParticleId const id = system.own.read(column::id)(i);
-        if (!is_needed(id, rank)) continue;
-        (lives(id, rank) ? expected.residents : expected.linked).push_back(i);
-        for (int peer = 0; peer < ranks.size(); ++peer) {
-          if (is_needed(id, peer)) expected.peers.insert(peer);
-        }
-      }
+      Demand const expected = demand_of(rank, system, regions, ranks.size());
       EXPECT_EQ(demands[rank].residents, expected.residents);
       EXPECT_EQ(demands[rank].linked, expected.linked);
       EXPECT_EQ(demands[rank].peers, expected.peers);

@@ -1,5 +1,6 @@
 doppio_unit_test(gpu SOURCES census_test.cpp RANKS 2 4)
 if(with_cuda)
+  doppio_unit_test(roster SOURCES roster_test.cpp RANKS 2 3 4)
   doppio_unit_test(linked_step SOURCES linked_step_test.cpp)
   target_include_directories(test_linked_step SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
