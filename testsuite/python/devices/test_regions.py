@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 import doppiomd
-from support.brute_force import assert_within
 from support.engines import GPU, SCALAR
-from support.scenarios import SCENARIOS, STEPS, outcome
+from support.scenarios import SCENARIOS, STEPS, assert_close, outcome
 from support.systems import melt, molecules
 
 # The long box makes the fixed mesh coarse, for both engines alike.
@@ -35,17 +34,12 @@ def flying(name, engine):
     return system
 
 
-def assert_close(found, expected):
-    for key, values in expected.items():
-        assert_within(found[key], values, 100 * GPU.precision * np.abs(values).max(initial=0), key)
-
-
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if name not in EARTHBOUND])
 def test_a_flying_system_follows_the_scalar_engine(name):
     systems = flying(name, GPU), flying(name, SCALAR)
     for system in systems:
         system.integrator.run(STEPS)
-    assert_close(*map(outcome, systems))
+    assert_close(*map(outcome, systems), GPU.precision)
 
 
 @pytest.mark.parametrize("name", ["dpd", "rigid_bodies", "salt", "pressure"])
@@ -73,7 +67,7 @@ def test_a_stream_of_molecules_that_fills_the_box(ranks, bonds_on_host):
         assert known <= (2 / ranks + 0.1) * len(model)
     for system in on_device, on_host:
         system.integrator.run(150)
-    assert_close(outcome(on_device), outcome(on_host))
+    assert_close(outcome(on_device), outcome(on_host), GPU.precision)
 
 
 def test_particles_that_are_put_far_away_and_bonds_of_any_length():
@@ -86,7 +80,7 @@ def test_particles_that_are_put_far_away_and_bonds_of_any_length():
         system.integrator.run(10)
         system.part.all().pos = np.add(system.part.all().pos, [31.0, 0, 0])
         system.integrator.run(10)
-    assert_close(*map(outcome, systems))
+    assert_close(*map(outcome, systems), GPU.precision)
 
 
 def test_a_missing_partner_ends_the_run_on_all_ranks():

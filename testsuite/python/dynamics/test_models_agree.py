@@ -5,10 +5,9 @@ import functools
 import numpy as np
 import pytest
 
-from support.brute_force import assert_within
 from support.engines import SCALAR
 from support.processes import WITH_SUPPORT, output, python
-from support.scenarios import SCENARIOS, STEPS, outcome
+from support.scenarios import SCENARIOS, STEPS, assert_close, outcome
 
 every_scenario = pytest.mark.parametrize("name", SCENARIOS)
 
@@ -23,12 +22,6 @@ def after_run(name, engine, *portions):
 @functools.cache
 def on_the_scalar_engine(name):
     return after_run(name, SCALAR, STEPS)
-
-
-def assert_close(found, expected, precision):
-    # An error grows about a hundredfold in a run of this length.
-    for key, values in expected.items():
-        assert_within(found[key], values, 100 * precision * np.abs(values).max(initial=0), key)
 
 
 @every_scenario

@@ -12,6 +12,7 @@ from doppiomd import (
     shapes,
 )
 from doppiomd.propagation import Propagation
+from support.brute_force import assert_within
 from support.model import lennard_jones, set_potentials, wca
 from support.systems import ideal_gas, liquid, melt, molecules
 
@@ -37,6 +38,12 @@ def outcome(system):
     found["energy"] = np.array([system.analysis.energy()["total"]])
     found["pressure"] = system.analysis.pressure_tensor()["total"]
     return found
+
+
+def assert_close(found, expected, precision):
+    # An error grows about a hundredfold in a run of STEPS.
+    for key, values in expected.items():
+        assert_within(found[key], values, 100 * precision * np.abs(values).max(initial=0), key)
 
 
 def soft_liquid(engine, model=None):
