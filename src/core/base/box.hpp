@@ -13,6 +13,18 @@ struct FoldedCoordinate {
   double inside, turns;
 };
 
+/// The rare case of Box::fold, which stands apart so that the usual one costs no call.
+DOPPIO_PORTABLE inline FoldedCoordinate fold_from_outside(double coordinate, double edge) {
+  double turns = std::floor(coordinate / edge);
+  double inside = std::fma(-turns, edge, coordinate);
+  if (inside < 0) {
+    inside += edge;
+    turns -= 1;
+  }
+  if (inside >= edge) return {0, turns + 1};
+  return {inside, turns};
+}
+
 /// Lees-Edwards boundaries at one time: the image above the box along `normal` is displaced along
 /// `along` by `offset`, and moves at `velocity`.
 ///
@@ -46,17 +58,10 @@ struct Box {
   }
 
   /// On a periodic axis the result is strictly below the edge, whatever the rounding.
-  DOPPIO_PORTABLE FoldedCoordinate fold(double coordinate, int axis) const {
+  DOPPIO_FORMULA FoldedCoordinate fold(double coordinate, int axis) const {
     double const edge = edges[axis];
-    if (!periodic[axis] || (coordinate >= 0 && coordinate < edge)) return {coordinate, 0};
-    double turns = std::floor(coordinate / edge);
-    double inside = std::fma(-turns, edge, coordinate);
-    if (inside < 0) {
-      inside += edge;
-      turns -= 1;
-    }
-    if (inside >= edge) return {0, turns + 1};
-    return {inside, turns};
+    if ((coordinate >= 0 && coordinate < edge) || !periodic[axis]) return {coordinate, 0};
+    return fold_from_outside(coordinate, edge);
   }
 
   DOPPIO_PORTABLE double unfold(double coordinate, double turns, int axis) const {

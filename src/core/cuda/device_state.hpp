@@ -341,6 +341,7 @@ struct DeviceState {
 
   /// The sorted index of a home, or `not_found` if it is not on this device.
   DOPPIO_PORTABLE Index find(Index home) const {
+    if (home == not_found) return not_found;
     Index const i = sort.sorted_index[home];
     return i >= 0 && i < size && sorted.home[i] == home ? i : not_found;
   }

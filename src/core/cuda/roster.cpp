@@ -13,7 +13,7 @@ namespace {
 
 struct TypeCount {
   int type;
-  double count;
+  std::size_t count;
 };
 
 /// Which of the particles that are sent are residents, and then the peers.
@@ -57,7 +57,7 @@ void Roster::renew(double reach) {
   gathered_at_.reset();
   reach_ = reach;
   ranks_.fail_together([&] { own.fetch_all(); });  // while the device has them under the old homes
-  has_links_ = ranks_.any(own.has(column::bond_row.id) || own.has(column::site_reference.id));
+  has_links_ = ranks_.any(own.has_links());
   count_types();
 
   auto const demands =
@@ -103,15 +103,16 @@ void Roster::take_in(std::span<Bytes const> parts, std::span<Bytes const> notes)
 void Roster::count_types() {
   Particles const& own = state_.particles;
   auto const types = own.read(column::type);
-  std::map<int, double> here;
+  std::map<int, std::size_t> here;
   for (std::size_t i = 0; i < own.size(); ++i) ++here[types.value_or(i, 0)];
   Bytes counts;
   for (auto const& [type, count] : here) append(counts, TypeCount{type, count});
   type_counts_.clear();
+  total_ = 0;
   for_each_in<TypeCount>(ranks_.all_gather(counts), [&](int /*rank*/, TypeCount const& entry) {
-    type_counts_[entry.type] += entry.count;
+    type_counts_[entry.type] += static_cast<double>(entry.count);
+    total_ += entry.count;
   });
-  total_ = ranks_.sum(std::ssize(own));
 }
 
 std::vector<double> Roster::count_classes(PairMatrix const& matrix) const {
@@ -134,16 +135,19 @@ std::vector<Vec3d> Roster::spread(std::span<Vec3d const> own) const {
 }
 
 std::vector<Vec3d> Roster::collect(std::span<Value const> values) const {
+  std::vector<Vec3d> own(state_.particles.size());
+  if (!is_shared()) {
+    for (auto const& [home, vector] : values) own[home] = vector;
+    return own;
+  }
   std::vector<Bytes> parts(ranks_.size());
   for (auto const& [home, vector] : values) {
     auto const rank = std::ranges::upper_bound(first_homes_, home) - first_homes_.begin() - 1;
     append(parts[rank], Value{home - first_homes_[rank], vector});
   }
-  std::vector<Vec3d> own(state_.particles.size());
-  for_each_in<Value>(exchange_with_all(std::move(parts), ranks_),
-                     [&](int rank, Value const& value) {
-                       own[is_shared() ? sent_[rank][value.home] : value.home] = value.vector;
-                     });
+  for_each_in<Value>(
+      exchange_with_all(std::move(parts), ranks_),
+      [&](int rank, Value const& value) { own[sent_[rank][value.home]] = value.vector; });
   return own;
 }
 

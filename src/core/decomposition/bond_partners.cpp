@@ -11,16 +11,9 @@ namespace {
 std::vector<ParticleId> absent_members(Particles const& owned) {
   std::vector<ParticleId> absent;
   IdIndex const& index = owned.index();
-  auto const id = owned.read(column::id);
-  owned.for_each_bond([&](std::size_t i, Bond const& bond) {
-    bond.for_each_member([&](ParticleId member) {
-      if (member != id(i) && index.find(member) == not_found) absent.push_back(member);
-    });
+  owned.for_each_link([&](Index /*i*/, ParticleId other) {
+    if (index.find(other) == not_found) absent.push_back(other);
   });
-  auto const reference = owned.read(column::site_reference);
-  for (std::size_t i = 0; reference && i < owned.size(); ++i) {
-    if (reference(i) >= 0 && index.find(reference(i)) == not_found) absent.push_back(reference(i));
-  }
   std::ranges::sort(absent);
   absent.erase(std::ranges::unique(absent).begin(), absent.end());
   return absent;
@@ -55,8 +48,7 @@ bool ask(std::vector<int> const& peers, std::span<ParticleId const> wanted, Part
 GhostRoutes bond_partner_routes(Particles const& owned, DomainGrid const& grid,
                                 Communicator const& ranks) {
   GhostRoutes routes;
-  bool const has_links = owned.has(column::bond_row.id) || owned.has(column::site_reference.id);
-  if (ranks.size() == 1 || !has_links) return routes;
+  if (ranks.size() == 1 || !owned.has_links()) return routes;
   auto const wanted = absent_members(owned);
   if (!ask(grid.adjacent_ranks(), wanted, owned, ranks, routes)) {
     ask(ranks.others(), wanted, owned, ranks, routes);  // what is still missing does not exist

@@ -15,10 +15,7 @@ void fold_positions(Particles& particles, Box const& box, FaultLog& faults) {
     position.set(i, box.unsheared(position.vector(i)));
   }
   for (int axis = 0; axis < 3; ++axis) {
-    double const edge = box.edges[axis];
     for (std::size_t i = 0, end = particles.size(); i < end; ++i) {
-      if (position(i, axis) >= 0 && position(i, axis) < edge) [[likely]]
-        continue;
       auto const [inside, turns] = box.fold(position(i, axis), axis);
       if (turns == 0 && inside == position(i, axis)) continue;
       position(i, axis) = inside;

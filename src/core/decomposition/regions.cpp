@@ -54,19 +54,6 @@ template <class Visit> void for_each_rank(Cover const& cover, Vec3i const& shape
   }
 }
 
-template <class Visit> void for_each_link(Particles const& own, Visit visit) {
-  auto const id = own.read(column::id);
-  own.for_each_bond([&](Index i, Bond const& bond) {
-    bond.for_each_member([&](ParticleId member) {
-      if (member != id(i)) visit(i, member);
-    });
-  });
-  auto const reference = own.read(column::site_reference);
-  for (Index i = 0; reference && i < std::ssize(own); ++i) {
-    if (reference(i) >= 0) visit(i, reference(i));
-  }
-}
-
 /// An own particle, and the regions of one that is linked to it.
 struct Tie {
   Index particle;
@@ -89,7 +76,7 @@ std::vector<Tie> find_ties(Particles const& own, std::span<Cover const> covers,
   auto const id = own.read(column::id);
   for (Index i = 0; i < std::ssize(own); ++i)
     append(announced[id(i) % ranks.size()], Card{id(i), {i, covers[i]}});
-  for_each_link(own, [&](Index i, ParticleId other) {
+  own.for_each_link([&](Index i, ParticleId other) {
     if (Index const j = own.find(other); j == not_found) {
       append(asked[other % ranks.size()], Card{other, {i, covers[i]}});
     } else if (covers[i] != covers[j]) {
@@ -125,9 +112,8 @@ std::vector<Demand> find_demands(Particles const& own, Regions const& regions,
   std::vector<Cover> covers(own.size());
   auto const position = own.read(column::position);
   for (std::size_t i = 0; i < own.size(); ++i) covers[i] = cover_of(position.vector(i), regions);
-  bool const has_links =
-      ranks.any(own.has(column::bond_row.id) || own.has(column::site_reference.id));
-  std::vector<Tie> const ties = has_links ? find_ties(own, covers, ranks) : std::vector<Tie>();
+  std::vector<Tie> const ties =
+      ranks.any(own.has_links()) ? find_ties(own, covers, ranks) : std::vector<Tie>();
 
   std::vector<Demand> demands(ranks.size());
   std::set<std::vector<int>> audiences;

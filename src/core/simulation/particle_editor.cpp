@@ -137,10 +137,7 @@ void store_positions(ColumnValues const& values, Targets const& targets, State& 
     auto const [k, i] = targets[place];
     rows.prefetch(targets[std::min(place + lead, targets.size() - 1)].row);
     for (int axis = 0; axis < 3; ++axis) {
-      double const given = rows(k, axis);
-      // Spares nearly all coordinates a call.
-      bool const is_inside = given >= 0 && given < box.edges[axis];
-      auto const [inside, turns] = is_inside ? FoldedCoordinate{given, 0} : box.fold(given, axis);
+      auto const [inside, turns] = box.fold(rows(k, axis), axis);
       position(i, axis) = inside;
       image(i, axis) = static_cast<std::int32_t>(turns);
     }

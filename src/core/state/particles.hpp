@@ -83,6 +83,21 @@ class Particles {
   template <class Visit> void for_each_bond(Visit visit) const {
     bonds_.for_each(read(column::bond_row), size_, visit);
   }
+  /// Whether there are columns for bonds or virtual sites, which *link* particles at any distance.
+  bool has_links() const { return has(column::bond_row.id) || has(column::site_reference.id); }
+  /// Calls `visit(i, id)` for the other members of each bond, and for the reference of each site.
+  template <class Visit> void for_each_link(Visit visit) const {
+    auto const id = read(column::id);
+    for_each_bond([&](std::size_t i, Bond const& bond) {
+      bond.for_each_member([&](ParticleId member) {
+        if (member != id(i)) visit(static_cast<Index>(i), member);
+      });
+    });
+    auto const reference = read(column::site_reference);
+    for (std::size_t i = 0; reference && i < size_; ++i) {
+      if (reference(i) >= 0) visit(static_cast<Index>(i), reference(i));
+    }
+  }
   RowPool<Bond> const& bond_pool() const { return bonds_; }
   void set_bonds(std::size_t i, std::span<Bond const> bonds);
 

@@ -87,8 +87,9 @@ void DeviceCoulomb::enqueue_near_forces(DeviceState const& device, Step step) {
   }
 }
 
-void DeviceCoulomb::enqueue_corrections(DeviceState const& device, Step step, bool adds_forces) {
-  corrections_.ewald = ewald();
+void DeviceCoulomb::enqueue_corrections(Ewald const& present, DeviceState const& device, Step step,
+                                        bool adds_forces) {
+  corrections_.ewald = present;
   launch_sources(launcher_, device, step, corrections_);
   int const slots = corrections_.moment_slot() + 3;
   if (ranks_.size() == 1) {
@@ -103,13 +104,14 @@ void DeviceCoulomb::enqueue_corrections(DeviceState const& device, Step step, bo
 
 void DeviceCoulomb::enqueue_forces(DeviceState const& device, Step step, int side) {
   bool const weighs = state_.dynamics->barostat.has_value();
+  Ewald const present = has_mesh() ? ewald() : Ewald();
   if (uses_host()) {
-    of_fetched_mesh_ = fetched_mesh_.set_forces(ewald(), device, side, weighs);
+    of_fetched_mesh_ = fetched_mesh_.set_forces(present, device, side, weighs);
   } else if (has_mesh()) {
-    mesh_.set_forces(ewald(), charges_of(device, step), weighs);
+    mesh_.set_forces(present, charges_of(device, step), weighs);
   }
   if (has_pairs()) enqueue_near_forces(device, step);
-  if (has_mesh() && ewald().has_moment()) enqueue_corrections(device, step, /*adds_forces=*/true);
+  if (present.has_moment()) enqueue_corrections(present, device, step, /*adds_forces=*/true);
   if (has_bonds_) launch_charged_bonds(launcher_, device, step, sums_.view(), /*adds=*/has_pairs());
 }
 
@@ -120,13 +122,14 @@ CoulombSums DeviceCoulomb::near_sums(DeviceState const& device, Step step) {
 
 CoulombSums DeviceCoulomb::closed_terms() const {
   if (!ranks_.is_root()) return {};
+  Ewald const present = ewald();
   std::array<double, 3> moment{};
-  if (ewald().has_moment()) {
+  if (present.has_moment()) {
     launcher_.stream.copy(moment.data(), corrections_.sources.totals + corrections_.moment_slot(),
                           sizeof(moment));
     launcher_.stream.wait();
   }
-  return ewald().closed_terms(state_.charges, {moment[0], moment[1], moment[2]});
+  return present.closed_terms(state_.charges, {moment[0], moment[1], moment[2]});
 }
 
 Vec3d DeviceCoulomb::virial(DeviceState const& device, Step step) {
@@ -151,7 +154,7 @@ void DeviceCoulomb::measure(DeviceState const& device, Step step, int side,
                        : mesh_.measure(present, charges_of(device, step), sources);
   });
   if (present.has_moment()) {
-    enqueue_corrections(device, step, /*adds_forces=*/false);
+    enqueue_corrections(present, device, step, /*adds_forces=*/false);
     rest.add(fetch_coulomb_sums(sums_, device.size));
   }
   rest.add(closed_terms());

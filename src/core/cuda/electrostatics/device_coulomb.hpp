@@ -45,7 +45,8 @@ class DeviceCoulomb {
   Ewald ewald() const { return {*state_.solver, *state_.box}; }
 
   void enqueue_near_forces(DeviceState const& device, Step step);
-  void enqueue_corrections(DeviceState const& device, Step step, bool adds_forces);
+  void enqueue_corrections(Ewald const& present, DeviceState const& device, Step step,
+                           bool adds_forces);
   CoulombSums near_sums(DeviceState const& device, Step step);
   /// After the corrections.
   CoulombSums closed_terms() const;

@@ -70,8 +70,7 @@ __device__ void for_each_excluded(DeviceState const& state, BodyState const& bod
   if (bodies.excluded_homes == nullptr) return;
   Index const* const others = bodies.excluded_homes + state.columns.exclusion_row(home, 0);
   for (int k = 0; k < state.columns.exclusion_row(home, 1); ++k) {
-    Index const j = others[k] == not_found ? not_found : state.find(others[k]);
-    if (j != not_found) visit(j);
+    if (Index const j = state.find(others[k]); j != not_found) visit(j);
   }
 }
 
