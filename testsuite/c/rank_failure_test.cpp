@@ -30,12 +30,17 @@ struct Plan {
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 Plan* plan_to_follow = nullptr;  ///< only on rank 1
 std::atomic<bool> has_failed = false;
+thread_local bool awaits_messages = false;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 }  // namespace
 
 // NOLINTBEGIN(cppcoreguidelines-no-malloc, readability-inconsistent-declaration-parameter-name)
 void* operator new(std::size_t bytes) {
+  if (awaits_messages) {  // a failure here would free the memory that MPI is about to write
+    std::cerr << "an allocation while messages are on their way\n";
+    std::abort();
+  }
   if (plan_to_follow != nullptr && plan_to_follow->allocations++ == plan_to_follow->failing) {
     has_failed = true;
     throw std::bad_alloc();
@@ -48,6 +53,16 @@ void* operator new(std::size_t bytes, std::nothrow_t const& /*tag*/) noexcept {
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
+
+extern "C" int MPI_Irecv(void* data, int count, MPI_Datatype type, int source, int tag,
+                         MPI_Comm ranks, MPI_Request* request) {
+  awaits_messages = true;
+  return PMPI_Irecv(data, count, type, source, tag, ranks, request);
+}
+extern "C" int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
+  awaits_messages = false;
+  return PMPI_Waitall(count, requests, statuses);
+}
 
 /// A rank that has failed waits ten seconds for the others, while they spin. This shortens that.
 extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {

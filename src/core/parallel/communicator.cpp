@@ -13,7 +13,10 @@
 #include <mpi-ext.h>
 #endif
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <iterator>
@@ -31,11 +34,11 @@ struct JointError : Error {
 
 constexpr int root = 0;
 constexpr int tag = 1;
+constexpr std::size_t largest_piece = 1U << 30U;
 
 /// Calls `handle(data, count)` for successive pieces, since MPI counts with an `int`.
 template <class T, class Handle> void for_each_piece(std::span<T> values, Handle handle) {
   using Char = std::conditional_t<std::is_const_v<T>, char const, char>;
-  constexpr std::size_t largest_piece = 1U << 30U;
   auto* const data = reinterpret_cast<Char*>(values.data());
   for (std::size_t done = 0; done < values.size_bytes(); done += largest_piece) {
     handle(data + done, static_cast<int>(std::min(largest_piece, values.size_bytes() - done)));
@@ -191,18 +194,28 @@ void Communicator::deliver_by_mpi(Post const& own) const {
   std::ranges::sort(remote.sends, {}, route);
   std::ranges::sort(remote.receives, {}, route);
 
-  std::vector<boost::mpi::request> requests;
+  // Nothing may throw once a message is on its way: MPI would go on using memory that is freed.
+  std::size_t pieces = 0;
+  for (auto const& message : remote.receives) pieces += message.bytes.size() / largest_piece + 1;
+  for (auto const& message : remote.sends) pieces += message.bytes.size() / largest_piece + 1;
+  std::vector<MPI_Request> requests;
+  requests.reserve(pieces);
+  auto const or_end_job = [&](int status) {
+    if (status != MPI_SUCCESS) end_job(*ranks_, {ErrorKind::internal, "MPI has lost a message"});
+  };
   for (auto const& message : remote.receives) {
     for_each_piece(message.bytes, [&](char* data, int count) {
-      requests.push_back(ranks_->irecv(message.from / threads(), tag, data, count));
+      or_end_job(MPI_Irecv(data, count, MPI_BYTE, message.from / threads(), tag, *ranks_,
+                           &requests.emplace_back()));
     });
   }
   for (auto const& message : remote.sends) {
     for_each_piece(message.bytes, [&](char const* data, int count) {
-      requests.push_back(ranks_->isend(message.to / threads(), tag, data, count));
+      or_end_job(MPI_Isend(data, count, MPI_BYTE, message.to / threads(), tag, *ranks_,
+                           &requests.emplace_back()));
     });
   }
-  for (auto& request : requests) request.wait();
+  or_end_job(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
 }
 
 void Communicator::deliver(Post const& post) const {
@@ -303,6 +316,10 @@ void Communicator::fail_together_or_end_job(std::function<void()> const& work) c
 }
 
 void end_job(boost::mpi::communicator const& ranks, Error const& error) {
+  // MPI_Abort takes locks and memory, so it can hang in a process that is damaged.
+  constexpr unsigned seconds_to_abort = 10;
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(seconds_to_abort);
   std::cerr << concat("doppio: rank ", ranks.rank(), " cannot go on: ", error.what(), '\n');
   MPI_Abort(ranks, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
