@@ -14,6 +14,12 @@ template <class T> void make_room(gpu::Buffer<T>& buffer, std::size_t size) {
 
 }  // namespace
 
+void Circle::assign(std::vector<int> others, int own, gpu::Stream const& stream) {
+  others.push_back(own);
+  ranks = std::move(others);
+  on_device.assign(ranks, stream);
+}
+
 std::size_t Traffic::total_sent() const { return std::reduce(sent.begin(), sent.end()); }
 std::size_t Traffic::total_received() const {
   return std::reduce(received.begin(), received.end());
@@ -26,12 +32,14 @@ Courier::Courier(Communicator ranks, Launcher const& launcher)
       outgoing_(bypasses_host_ ? gpu::Memory::device : gpu::Memory::pinned),
       incoming_(bypasses_host_ ? gpu::Memory::device : gpu::Memory::pinned) {}
 
-void Courier::select(DeviceState const& state, std::span<Index const> candidates, Audience audience,
-                     Consignment& consignment) {
+void Courier::select(DeviceState const& state, std::span<Index const> candidates,
+                     Circle const& circle, Audience audience, Consignment& consignment) {
   gpu::Stream const& stream = launcher_.stream;
-  std::vector<Selection::Cursor> counts(ranks_.size());
+  std::vector<Selection::Cursor> counts(circle.ranks.size());
   cursors_.assign_zeros(counts.size(), stream);
-  launch_select(launcher_, state, candidates, {audience, cursors_.data(), nullptr});
+  Selection selection{audience, circle.on_device.data(), static_cast<int>(counts.size()),
+                      cursors_.data(), nullptr};
+  launch_select(launcher_, state, candidates, selection);
   stream.copy(counts.data(), cursors_.data(), std::span(counts).size_bytes());
   stream.wait();
 
@@ -39,12 +47,14 @@ void Courier::select(DeviceState const& state, std::span<Index const> candidates
   std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), Selection::Cursor{0});
   make_room(consignment.homes, starts.back() + counts.back());
   consignment.homes.resize(starts.back() + counts.back());
-  cursors_.assign(starts, stream);
-  launch_select(launcher_, state, candidates,
-                {audience, cursors_.data(), consignment.homes.data()});
+  stream.copy(selection.cursors, starts.data(), std::span(starts).size_bytes());
+  selection.chosen = consignment.homes.data();
+  launch_select(launcher_, state, candidates, selection);
 
-  consignment.traffic.sent.assign(counts.begin(), counts.end() - 1);
-  consignment.traffic.received = exchange_counts(consignment.traffic.sent);
+  Traffic& traffic = consignment.traffic;
+  traffic.ranks.assign(circle.ranks.begin(), circle.ranks.end() - 1);
+  traffic.sent.assign(counts.begin(), counts.end() - 1);
+  traffic.received = exchange_counts(traffic);
 }
 
 void Courier::deliver(DeviceState const& state, Consignment const& consignment, Record record,
@@ -70,8 +80,8 @@ void Courier::transmit(Traffic const& traffic, int width) {
 void Courier::exchange(Traffic const& traffic, int width, double const* from, double* to) const {
   std::vector<Communicator::Transfer<double const>> sends;
   std::vector<Communicator::Transfer<double>> receives;
-  for (int turn = 0; turn + 1 < ranks_.size(); ++turn) {
-    int const rank = (ranks_.rank() + 1 + turn) % ranks_.size();
+  for (std::size_t turn = 0; turn < traffic.ranks.size(); ++turn) {
+    int const rank = traffic.ranks[turn];
     sends.push_back({rank, {from, traffic.sent[turn] * width}});
     receives.push_back({rank, {to, traffic.received[turn] * width}});
     from += sends.back().values.size();
@@ -80,11 +90,11 @@ void Courier::exchange(Traffic const& traffic, int width, double const* from, do
   ranks_.exchange(sends, receives);
 }
 
-std::vector<std::size_t> Courier::exchange_counts(std::span<std::size_t const> sent) const {
-  std::vector<std::size_t> const ones(sent.size(), 1);
-  std::vector<double> const own(sent.begin(), sent.end());
-  std::vector<double> theirs(sent.size());
-  exchange({.sent = ones, .received = ones}, 1, own.data(), theirs.data());
+std::vector<std::size_t> Courier::exchange_counts(Traffic const& traffic) const {
+  std::vector<std::size_t> const ones(traffic.sent.size(), 1);
+  std::vector<double> const own(traffic.sent.begin(), traffic.sent.end());
+  std::vector<double> theirs(own.size());
+  exchange({traffic.ranks, ones, ones}, 1, own.data(), theirs.data());
   return {theirs.begin(), theirs.end()};
 }
 

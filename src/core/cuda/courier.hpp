@@ -11,9 +11,18 @@
 
 namespace doppio::cuda {
 
-/// How many particles go to each of the other ranks, and how many come from each. Ranks count in
-/// *turns*: turn 0 is the rank after this one, and this one has the last turn.
+/// Ranks that a rank deals with, each of which has it in a Circle too. They count in *turns*, and
+/// the rank itself has the last.
+struct Circle {
+  std::vector<int> ranks;
+  gpu::Buffer<int> on_device;
+
+  void assign(std::vector<int> others, int own, gpu::Stream const& stream);
+};
+
+/// How many particles go to each of some other ranks, and how many come from each.
 struct Traffic {
+  std::vector<int> ranks;
   std::vector<std::size_t> sent, received;
 
   std::size_t total_sent() const;
@@ -38,8 +47,8 @@ class Courier {
   Courier(Communicator ranks, Launcher const& launcher);
 
   /// Sorts `candidates`, which are homes in device memory, by the ranks that they go to.
-  void select(DeviceState const& state, std::span<Index const> candidates, Audience audience,
-              Consignment& consignment);
+  void select(DeviceState const& state, std::span<Index const> candidates, Circle const& circle,
+              Audience audience, Consignment& consignment);
 
   /// Brings a record of each particle to the columns by home of the rank that it goes to, if
   /// it is known there.
@@ -62,7 +71,7 @@ class Courier {
 
  private:
   void exchange(Traffic const& traffic, int width, double const* from, double* to) const;
-  std::vector<std::size_t> exchange_counts(std::span<std::size_t const> sent) const;
+  std::vector<std::size_t> exchange_counts(Traffic const& traffic) const;
 
   Communicator ranks_;
   Launcher const& launcher_;

@@ -186,7 +186,8 @@ std::string CudaEngine::traffic() const {
   std::string text =
       is_paced() || calls_back ? "a status word" : "only a status word per batch of steps";
   if (domain_) {
-    text += concat(", and the positions of ", domain_->ghosts(), " ghosts ",
+    text += concat(", and the positions of ", domain_->ghosts(), " ghosts from ", domain_->peers(),
+                   " other ranks ",
                    domain_->bypasses_host() ? "by CUDA-aware MPI" : "through pinned memory");
   }
   auto const is_on_host = [kinds = launcher_.placement.bonded_on_device()](auto const& entry) {

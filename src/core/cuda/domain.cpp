@@ -28,6 +28,10 @@ void Domain::lay_out(Roster const& roster, Components const& luggage) {
   first_homes_.assign(roster.first_homes(), launcher_.stream);
   is_resident_.assign(roster.is_resident(), launcher_.stream);
   is_peer_.assign(roster.is_peer(), launcher_.stream);
+  std::vector<int> others = ranks_.others();
+  everyone_.assign(others, ranks_.rank(), launcher_.stream);
+  std::erase_if(others, [&](int rank) { return roster.is_peer()[rank] == 0; });
+  peers_.assign(others, ranks_.rank(), launcher_.stream);
   has_links_ = roster.has_links();
   if (Revision const ids = roster.known().revision(column::id.id); named_at_ != ids) {
     named_at_.reset();
@@ -90,8 +94,9 @@ bool Domain::migrate(DeviceState const& state, Step now) {
   auto const set_members = [&](std::span<Index const> homes) {
     launcher_.stream.copy(members_.data(), homes.data(), homes.size_bytes());
   };
-  launch_find_owners(launcher_, state, now, owned(), has_stranger_.data());
-  courier_.select(state, owned(), Audience::owner, travellers_);
+  // The host may have a particle on any rank.
+  launch_find_owners(launcher_, state, now, owned(), !is_at_home_, has_stranger_.data());
+  courier_.select(state, owned(), is_at_home_ ? everyone_ : peers_, Audience::owner, travellers_);
   auto const staying = travellers_.staying();
   set_members(staying);
   if (!admit(state, travellers_, Record::whole, staying.size())) {
@@ -103,13 +108,14 @@ bool Domain::migrate(DeviceState const& state, Step now) {
   // The owner of a particle chooses who gets it as a ghost, by the owners of its partners.
   if (!has_links_) return true;
   auto const newcomers = owned().subspan(is_at_home_ ? 0 : staying.size());
-  courier_.select(state, newcomers, Audience::peers, travellers_);
+  courier_.select(state, newcomers, peers_, Audience::all, travellers_);
   courier_.deliver(state, travellers_, Record::owner);
   return true;
 }
 
 bool Domain::fetch_ghosts(DeviceState const& state) {
-  courier_.select(state, owned(), Audience::halo, halo_);
+  launch_find_needs_beyond_peers(launcher_, state, owned(), has_stranger_.data());
+  courier_.select(state, owned(), peers_, Audience::halo, halo_);
   return admit(state, halo_, Record::ghost, owned_);
 }
 
@@ -120,7 +126,7 @@ void Domain::report_home(DeviceState const& state, int side) {
 }
 
 void Domain::send_home(DeviceState const& state) {
-  courier_.select(state, owned(), Audience::home, travellers_);
+  courier_.select(state, owned(), everyone_, Audience::home, travellers_);
   courier_.deliver(state, travellers_, Record::whole);
 }
 

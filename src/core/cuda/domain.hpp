@@ -49,6 +49,7 @@ class Domain {
   void share(DeviceState const& state, Components const& components);
 
   std::size_t ghosts() const { return halo_.traffic.total_received(); }
+  std::size_t peers() const { return halo_.traffic.ranks.size(); }
   bool bypasses_host() const { return courier_.bypasses_host(); }
 
  private:
@@ -64,6 +65,7 @@ class Domain {
   Communicator ranks_;
   Launcher const& launcher_;
   Courier courier_;
+  Circle everyone_, peers_;  ///< steps and list builds make do with the peers
 
   gpu::Buffer<Index> first_homes_;
   gpu::Buffer<char> is_resident_, is_peer_;

@@ -1,6 +1,6 @@
 """A GPU's rank knows only the particles around its brick, and finds those that come from afar.
 
-With fewer than three ranks a region is the whole box.
+With fewer than three ranks a region is the whole box, and with fewer than six all are peers.
 """
 
 import re
@@ -65,6 +65,7 @@ def test_a_stream_of_molecules_that_fills_the_box(ranks, bonds_on_host):
     if ranks > 1:
         known = int(re.search(r"(\d+) particles known", on_device.explain())[1])
         assert known <= (2 / ranks + 0.1) * len(model)
+        assert int(re.search(r"from (\d+) other ranks", on_device.explain())[1]) <= 6
     for system in on_device, on_host:
         system.integrator.run(150)
     assert_close(outcome(on_device), outcome(on_host), GPU.precision)

@@ -10,9 +10,10 @@ namespace {
 __device__ bool goes_to(DeviceState const& state, Audience audience, Index home, int rank) {
   DomainView const& domain = state.domain;
   if (audience == Audience::owner) return domain.owner[home] == rank;
-  if (audience == Audience::halo) return is_needed_by(state, home, rank);
+  if (audience == Audience::halo)
+    return any_rank_in_need(state, home, [&](int needy) { return needy == rank; });
   if (rank == domain.rank) return false;
-  if (audience == Audience::peers) return domain.is_peer[rank] != 0;
+  if (audience == Audience::all) return true;
   return domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1];
 }
 
@@ -35,8 +36,8 @@ __global__ void select(__grid_constant__ DeviceState const state, Index const* c
   wait_for_previous_kernel();
   Index const home = thread_index() < count ? candidates[thread_index()] : not_found;
   unsigned const lane = threadIdx.x % warp_size;
-  for (int turn = 0; turn < state.domain.ranks; ++turn) {
-    int const rank = (state.domain.rank + 1 + turn) % state.domain.ranks;
+  for (int turn = 0; turn < selection.turns; ++turn) {
+    int const rank = selection.ranks[turn];
     bool const goes = home != not_found && goes_to(state, selection.audience, home, rank);
     unsigned const lanes = __ballot_sync(whole_warp, goes);
     if (lanes == 0) continue;
@@ -162,13 +163,24 @@ __global__ void unpack_components(__grid_constant__ DeviceState const state,
 }
 
 __global__ void find_owners(__grid_constant__ DeviceState const state, Step now, Index const* homes,
-                            std::size_t count, int* has_stranger) {
+                            std::size_t count, bool among_peers, int* has_stranger) {
   wait_for_previous_kernel();
   if (thread_index() >= count) return;
+  DomainView const& domain = state.domain;
   Index const home = homes[thread_index()];
   int const owner = owner_at(state, fold(state, now, state.columns.position, home, home));
-  state.domain.owner[home] = owner;
-  if (owner == state.domain.rank && state.domain.is_resident[home] == 0) *has_stranger = 1;
+  bool const is_strange = owner == domain.rank ? domain.is_resident[home] == 0
+                                               : among_peers && domain.is_peer[owner] == 0;
+  domain.owner[home] = is_strange ? domain.rank : owner;
+  if (is_strange) *has_stranger = 1;
+}
+
+__global__ void find_needs_beyond_peers(__grid_constant__ DeviceState const state,
+                                        Index const* homes, std::size_t count, int* has_stranger) {
+  wait_for_previous_kernel();
+  if (thread_index() >= count) return;
+  auto const is_no_peer = [&](int rank) { return state.domain.is_peer[rank] == 0; };
+  if (any_rank_in_need(state, homes[thread_index()], is_no_peer)) *has_stranger = 1;
 }
 
 /// The owned particles of a warp share their role, so that each warp runs once per step.
@@ -176,10 +188,8 @@ __global__ void assign_roles(__grid_constant__ DeviceState const state) {
   wait_for_previous_kernel();
   unsigned const i = thread_index();
   bool const owned = i < state.size && state.domain.owns(state.sorted.home[i]);
-  bool needed = false;
-  for (int rank = 0; owned && !needed && rank < state.domain.ranks; ++rank) {
-    needed = is_needed_by(state, state.sorted.home[i], rank);
-  }
+  bool const needed =
+      owned && any_rank_in_need(state, state.sorted.home[i], [](int /*rank*/) { return true; });
   Role const role = __any_sync(whole_warp, needed) ? Role::boundary : Role::interior;
   if (i < state.size) state.domain.role[i] = owned ? role : Role::ghost;
 }
@@ -232,9 +242,15 @@ void launch_unpack_components(Launcher const& launcher, DeviceState const& state
 }
 
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
-                        std::span<Index const> homes, int* has_stranger) {
+                        std::span<Index const> homes, bool among_peers, int* has_stranger) {
   launch(launcher, {blocks_for(homes.size())}, find_owners, state, now, homes.data(), homes.size(),
-         has_stranger);
+         among_peers, has_stranger);
+}
+
+void launch_find_needs_beyond_peers(Launcher const& launcher, DeviceState const& state,
+                                    std::span<Index const> homes, int* has_stranger) {
+  launch(launcher, {blocks_for(homes.size())}, find_needs_beyond_peers, state, homes.data(),
+         homes.size(), has_stranger);
 }
 
 void launch_assign_roles(Launcher const& launcher, DeviceState const& state) {

@@ -11,12 +11,12 @@
 
 namespace doppio::cuda {
 
-/// The ranks that a particle goes to.
+/// The ranks of a Circle that a particle goes to.
 enum class Audience : std::uint8_t {
   owner,  ///< which may be this one
   home,   ///< the other rank that has it on the host
   halo,   ///< the other ranks that need it as a ghost
-  peers,
+  all,    ///< but this one
 };
 
 /// What travels of a particle: this many doubles of id, owner, position, velocity, force, image.
@@ -37,7 +37,9 @@ struct Selection {
   using Cursor = unsigned long long;  ///< as CUDA's atomics take it
 
   Audience audience;
-  Cursor* cursors;  ///< into `chosen`, by turn: see Traffic
+  int const* ranks;  ///< of a Circle
+  int turns;
+  Cursor* cursors;  ///< into `chosen`, by turn
   Index* chosen;    ///< if null, the cursors only count
 };
 
@@ -74,10 +76,13 @@ void launch_unpack_components(Launcher const& launcher, DeviceState const& state
                               Components const& components, double const* message,
                               std::span<Index const> homes);
 
-/// Folds the positions by home, and enters the ranks in whose bricks they lie. One that
-/// stays, and is no resident, is a stranger.
+/// Folds the positions by home, and enters the ranks in whose bricks they lie. One that stays and
+/// is no resident is a stranger. So is one that cannot leave, since they travel only `among_peers`.
 void launch_find_owners(Launcher const& launcher, DeviceState const& state, Step now,
-                        std::span<Index const> homes, int* has_stranger);
+                        std::span<Index const> homes, bool among_peers, int* has_stranger);
+/// One that a rank needs as a ghost is a stranger unless that rank is a peer.
+void launch_find_needs_beyond_peers(Launcher const& launcher, DeviceState const& state,
+                                    std::span<Index const> homes, int* has_stranger);
 
 /// Follows a build of the lists.
 void launch_assign_roles(Launcher const& launcher, DeviceState const& state);
