@@ -50,6 +50,16 @@ void several_types(State& state) {
   table.set(2, 2, soft_core(1.5));
 }
 
+/// So short that pairs are loose.
+void short_ranges(State& state) {
+  cycle(state, column::type, 3);
+  PairTable& table = state.pair_table.edit();
+  table.set(0, 0, soft_core(0.9));
+  table.set(0, 1, Wca{.epsilon = 0.01, .sigma = 0.8});
+  table.set(1, 2, LennardJones{.epsilon = 2, .sigma = 0.6, .cutoff = 1, .shift = 1});
+  table.set(2, 2, soft_core(0.7));
+}
+
 /// Neither an offset nor a sum of potentials fits the fused loop.
 void general_potentials(State& state) {
   several_types(state);
@@ -96,12 +106,14 @@ std::vector<Scene> scenes() {
   return {
       {"one_type", brick, one_type},
       {"short_range", brick, short_range},
+      {"short_ranges", brick, short_ranges},
       {"several_types", brick, several_types},
       {"general_potentials", brick, general_potentials},
       {"inner_cutoff", brick, inner_cutoff},
       {"many_types", brick, many_types},
       {"bonds_alone", brick, add_chain},
       {"chain", brick, chain_of<one_type>},
+      {"chain_of_short_ranges", brick, chain_of<short_ranges>},
       {"chain_of_several_types", brick, chain_of<several_types>},
       {"chain_with_general_potentials", brick, chain_of<general_potentials>},
       {"open_axis", {brick.edges, {true, true, false}}, chain_of<one_type>},
@@ -113,9 +125,12 @@ std::vector<Scene> scenes() {
       {"string", {{1, 1, 200}, {false, false, true}}, one_type},
       {"one_particle", {{4, 4, 4}}, one_type, 4},
       {"dilute", {{27, 24, 30}}, one_type, 3},
+      {"dilute_with_several_types", {{18, 16, 20}}, several_types, 2},
       {"dense", {{5, 6, 5}}, one_type, 0.6},
       {"droplet_across_a_corner", vast, one_type, 1, brick.edges, {-4, -4, -4}},
+      {"droplet_of_short_ranges", vast, short_ranges, 1, brick.edges, {-4, -4, -4}},
       {"no_skin", brick, one_type, 1, {}, {}, 0},
+      {"short_range_without_skin", brick, short_range, 1, {}, {}, 0},
       {"wide_skin", brick, chain_of<short_range>, 1, {}, {}, 3},
       {"automatic_skin", brick, one_type, 1, {}, {}, {}},
   };
@@ -191,8 +206,8 @@ INSTANTIATE_TEST_SUITE_P(Scenes, VectorForces, testing::ValuesIn(scenes()),
                          testing::PrintToStringParamName());
 
 /// The worst case for a list: pairs just beyond its range, whose particles meet head on.
-TEST(VectorLists, MissNoPairThatClosesAtFullSpeed) {
-  constexpr double cutoff = 2;
+void expect_no_miss_at_full_speed(LennardJones const& potential) {
+  double const cutoff = potential.cutoff + potential.offset;
   constexpr double skin = 0.5;
   auto const centres = test::jittered_grid({40, 40, 40}, 8, 0.1, 3);
   auto directions = test::random_vectors(centres.size(), 1, 4);
@@ -211,7 +226,7 @@ TEST(VectorLists, MissNoPairThatClosesAtFullSpeed) {
     twins.both([&](HostSystem& system) {
       system.state.box.edit().edges = {40, 40, 40};
       system.state.list_settings.edit().skin = skin;
-      system.state.pair_table.edit().set(0, 0, soft_core(cutoff));
+      system.state.pair_table.edit().set(0, 0, potential);
       test::add_particles(system.state, positions);
     });
     for (int frame = 0; frame < 24 && !testing::Test::HasFailure(); ++frame) {
@@ -220,6 +235,15 @@ TEST(VectorLists, MissNoPairThatClosesAtFullSpeed) {
       twins.both([&](HostSystem& system) { system.displace(moves); });
     }
   });
+}
+
+TEST(VectorLists, MissNoLoosePairThatClosesAtFullSpeed) {
+  expect_no_miss_at_full_speed(soft_core(2));
+}
+
+/// An offset keeps the pairs in their tiles.
+TEST(VectorLists, MissNoTileThatClosesAtFullSpeed) {
+  expect_no_miss_at_full_speed({.epsilon = 1, .sigma = 0.5, .cutoff = 1.875, .offset = 0.125});
 }
 
 /// The force overflows float, and is finite in double.

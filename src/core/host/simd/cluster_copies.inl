@@ -1,5 +1,5 @@
 /// The positions at the build, dummies included.
-template <class Real>
+template <class Real, class Format = Blocks>
 void copy_built_positions(ClusterLayout const& layout,
                           AlignedArray<Line<Coordinate<Real>>>& coordinates) {
   ClusterTag<double> const d;
@@ -9,36 +9,36 @@ void copy_built_positions(ClusterLayout const& layout,
   auto const* const from = layout.built_at();
   auto* const to = coordinates.data();
   for (std::size_t c = 0; c < clusters; ++c) {
-    for (int axis = 0; axis < 3; ++axis) {
-      auto const position = hn::Load(d, from[c][axis].data());
-      store_cluster(to_coordinates<Real>(d, position, per_period), to, c, axis);
-    }
+    Xyz<hn::Vec<ClusterTag<Coordinate<Real>>>> values;
+    DOPPIO_UNROLLED
+    for (int axis = 0; axis < 3; ++axis)
+      values[axis] = to_coordinates<Real>(d, hn::Load(d, from[c][axis].data()), per_period);
+    Format::store(values, to, c);
   }
 }
 
 /// Coordinates and forces by cluster, and their way from and to the columns of the particles.
-template <class Real> class ClusterCopies {
-  static constexpr int block_size = lanes_per_block<Real>;
+template <class Real, class Format = Blocks> class ClusterCopies {
+  static constexpr int stride = Format::template stride<Real>;
 
  public:
   explicit ClusterCopies(ClusterLayout const& layout) : layout_(layout) {}
 
-  /// By block.
   Line<Coordinate<Real>> const* coordinates() const { return coordinates_.data(); }
-  /// By block. Zero, except while they are being summed.
+  /// Zero, except while they are being summed.
   Line<Real>* forces() { return forces_.data(); }
   /// By owned cluster: the square of the farthest that a member is from its place at the build.
-  double const* moved2() const { return moved2_.data(); }
+  std::span<double const> moved2() const { return {moved2_.data(), moved2_.size()}; }
 
   /// After the layout has changed.
   void reset() {
-    copy_built_positions<Real>(layout_, coordinates_);
+    copy_built_positions<Real, Format>(layout_, coordinates_);
     forces_.resize(coordinates_.size());
     moved2_.resize(layout_.owned_clusters());
     std::ranges::fill(moved2_, 0);
     ghost_offsets_.resize(layout_.ghost_slots().size());
     std::ranges::transform(layout_.ghost_slots(), ghost_offsets_.begin(),
-                           [](std::uint32_t slot) { return 4 * slot - 3 * (slot % block_size); });
+                           [](Index slot) { return Format::template place_of<Real>(slot); });
   }
 
   /// Returns the farthest that a particle has moved.
@@ -54,14 +54,19 @@ template <class Real> class ClusterCopies {
     for (std::size_t c = 0; c + 1 < firsts.size(); ++c) {
       std::size_t const first = firsts[c];
       auto const is_particle = first_slots(firsts[c + 1] - first);
+      std::size_t const later = ahead_of(c);
+      prefetch(built_at + later, 1);
+      prefetch(coordinates + later * lines_per_cluster<Real>, lines_per_cluster<Real>);
       Xyz<hn::Vec<ClusterTag<double>>> moved;
+      Xyz<hn::Vec<ClusterTag<Coordinate<Real>>>> values;
       DOPPIO_UNROLLED
       for (int axis = 0; axis < 3; ++axis) {
         auto const then = hn::Load(d, built_at[c][axis].data());
         auto const now = hn::IfThenElse(is_particle, hn::LoadU(d, &position(first, axis)), then);
         moved[axis] = now - then;
-        store_cluster(to_coordinates<Real>(d, now, per_period), coordinates, c, axis);
+        values[axis] = to_coordinates<Real>(d, now, per_period);
       }
+      Format::store(values, coordinates, c);
       auto const lengths2 = squared_length(moved);
       hn::Half<ClusterTag<double>> const half;
       auto const longer2 = hn::Max(hn::LowerHalf(lengths2), hn::UpperHalf(half, lengths2));
@@ -87,7 +92,7 @@ template <class Real> class ClusterCopies {
       std::size_t const count = std::min<std::size_t>(lanes<double>, offsets.size() - first);
       for (std::size_t k = 0; k < count; ++k) {
         auto* const to = x + offsets[first + k];
-        for (int axis = 0; axis < 3; ++axis) to[axis * block_size] = values[axis][k];
+        for (int axis = 0; axis < 3; ++axis) to[axis * stride] = values[axis][k];
       }
     }
   }
@@ -99,6 +104,17 @@ template <class Real> class ClusterCopies {
   }
 
  private:
+  /// The cluster to fetch while this one is worked on. A Xeon's own prefetcher falls behind.
+  std::size_t ahead_of(std::size_t cluster) const {
+    return std::min<std::size_t>(cluster + 24, layout_.owned_clusters() - 1);
+  }
+
+  /// Into the second cache.
+  template <class T> static HWY_INLINE void prefetch(T const* values, std::size_t count) {
+    auto const* const bytes = reinterpret_cast<char const*>(values);
+    for (std::size_t k = 0; k < count * sizeof(T); k += 64) __builtin_prefetch(bytes + k, 0, 2);
+  }
+
   static HWY_INLINE hn::Mask<ClusterTag<double>> first_slots(std::size_t count) {
     static constexpr std::array<double, 2 * cluster_size> window{1, 1, 1, 1};
     ClusterTag<double> const d;
@@ -123,10 +139,14 @@ template <class Real> class ClusterCopies {
     for (std::size_t c = 0; c + 1 < firsts.size(); ++c) {
       std::size_t const first = firsts[c];
       auto const is_particle = first_slots(firsts[c + 1] - first);
+      std::size_t const later = ahead_of(c);
+      prefetch(sums + later * lines_per_cluster<Real>, lines_per_cluster<Real>);
+      for (int axis = 0; axis < 3; ++axis) prefetch(&force(firsts[later], axis), 1);
+      auto const summed = Format::load(sums, c);
       Xyz<hn::Vec<ClusterTag<double>>> f;
       DOPPIO_UNROLLED
       for (int axis = 0; axis < 3; ++axis) {
-        f[axis] = as_double(load_cluster(sums, c, axis)) * hn::Set(d, unit);
+        f[axis] = as_double(summed[axis]) * hn::Set(d, unit);
         if (HWY_LIKELY(first + cluster_size <= size)) {
           hn::StoreU(f[axis], d, &force(first, axis));
         } else {
@@ -148,7 +168,7 @@ template <class Real> class ClusterCopies {
     double check = 0;
     for (std::size_t g = 0; g < offsets.size(); ++g) {
       Real const* const sum = x + offsets[g];
-      Vec3d const f = unit * Vec3d{sum[0], sum[block_size], sum[2 * block_size]};
+      Vec3d const f = unit * Vec3d{sum[0], sum[stride], sum[2 * stride]};
       force.set(g, f);
       check += f.x + f.y + f.z;
     }

@@ -6,9 +6,9 @@ class GapFilter {
  public:
   /// Calls `visit(LiveRows)` for one piece of the list after another.
   template <class Visit>
-  void for_each_piece(ClusterList const& list, double const* moved2, double farthest,
+  void for_each_piece(ClusterList const& list, std::span<double const> moved2, double farthest,
                       Visit const& visit) {
-    set_limits(list, moved2, farthest);
+    set_limits(list, moved2.data(), farthest);
     std::span const starts(list.row_starts);
     for (auto row = starts.begin(); row != starts.end() - 1;) {
       auto const end = std::lower_bound(row, starts.end() - 1, *row + piece_size);

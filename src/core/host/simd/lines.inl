@@ -32,6 +32,53 @@ HWY_INLINE void store_cluster(hn::Vec<ClusterTag<T>> values, Line<T>* lines, std
   }
 }
 
+/// One way to fill the lines of a cluster: axis by axis for each block, which suits tiles.
+struct Blocks {
+  /// In values: the place of a slot's x, and the way from there to its y.
+  template <class T> static std::uint32_t place_of(std::uint32_t slot) {
+    return 4 * slot - 3 * (slot % lanes_per_block<T>);
+  }
+  template <class T> static constexpr int stride = lanes_per_block<T>;
+
+  template <class T>
+  static HWY_INLINE Xyz<hn::Vec<ClusterTag<T>>> load(Line<T> const* lines, std::size_t cluster) {
+    return {load_cluster(lines, cluster, 0), load_cluster(lines, cluster, 1),
+            load_cluster(lines, cluster, 2)};
+  }
+  template <class T>
+  static HWY_INLINE void store(Xyz<hn::Vec<ClusterTag<T>>> const& values, Line<T>* lines,
+                               std::size_t cluster) {
+    DOPPIO_UNROLLED
+    for (int axis = 0; axis < 3; ++axis) store_cluster(values[axis], lines, cluster, axis);
+  }
+};
+
+inline constexpr int record_size = 4;
+
+/// The other way: x, y, z and a zero for each slot, which suits single pairs.
+struct Records {
+  template <class T> static std::uint32_t place_of(std::uint32_t slot) {
+    return record_size * slot;
+  }
+  template <class T> static constexpr int stride = 1;
+
+  template <class T>
+  static HWY_INLINE Xyz<hn::Vec<ClusterTag<T>>> load(Line<T> const* lines, std::size_t cluster) {
+    Xyz<hn::Vec<ClusterTag<T>>> values;
+    hn::Vec<ClusterTag<T>> zeros;
+    hn::LoadInterleaved4(ClusterTag<T>(), lines[cluster * lines_per_cluster<T>].values.data(),
+                         values[0], values[1], values[2], zeros);
+    return values;
+  }
+  template <class T>
+  static HWY_INLINE void store(Xyz<hn::Vec<ClusterTag<T>>> const& values, Line<T>* lines,
+                               std::size_t cluster) {
+    ClusterTag<T> const d;
+    hn::StoreInterleaved4(values[0], values[1], values[2], hn::Zero(d), d,
+                          lines[cluster * lines_per_cluster<T>].values.data());
+  }
+};
+
 template <class T> HWY_INLINE void clear(Line<T>* lines, std::size_t count) {
   for (std::size_t k = 0; k < count; ++k) {
     DOPPIO_UNROLLED

@@ -38,10 +38,13 @@ namespace doppio::host::HWY_NAMESPACE {
 #include "host/simd/cluster_search.inl"
 #include "host/simd/fused_forces.inl"
 #include "host/simd/gap_filter.inl"
+#include "host/simd/loose_list.inl"
 #include "host/simd/noise.inl"
 #include "host/simd/pair_batches.inl"
 #include "host/simd/pair_friction.inl"
 #include "host/simd/tile_factors.inl"
+
+#include "host/simd/loose_forces.inl"
 
 /// A half list of cluster pairs, built with a wide skin and filtered in every step.
 template <class Real> class ClusterPairLoop final : public PairLoop {
@@ -69,18 +72,25 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
     has_friction_ = matrix.has<Dpd>();
     table_.reset();
     if (TwelveSixTable<Real>::can_hold(matrix)) table_.emplace(matrix, length_unit<Real>(layout_));
+    is_loose_ = table_ && !has_friction_ && LooseList<Real>::suits(layout_, list_);
+    if (!is_loose_) return;
+    loose_list_.build(layout_, list_, copies_, matrix.longest_range());
+    records_.reset();
   }
 
-  double track(Particles const& owned) override { return copies_.follow_owned(owned); }
+  double track(Particles const& owned) override {
+    return is_loose_ ? records_.follow_owned(owned) : copies_.follow_owned(owned);
+  }
 
   void set_forces(Particles& owned, Ghosts& halo, double farthest, Box const& box,
                   PairBath const& bath) override {
-    copies_.follow_ghosts(halo.particles());
+    // All but the batches overflow for some overlaps whose force is finite, and can then be capped.
+    if (is_loose_ && set_loose(owned, halo, farthest)) return;
+    update_copies(owned, halo.particles());
     bool const rubs = bath.active && has_friction_;
     if (rubs) friction_.follow(layout_, owned, halo.particles(), box);
-    if (!rubs && matrix_->properties() == 0) {
+    if (!is_loose_ && !rubs && matrix_->properties() == 0) {
       table_ ? add_fused(*table_, farthest) : add_by_factors(farthest);
-      // Both overflow for some overlaps whose force is finite, and can then be capped.
       if (copies_.hand_over_forces(owned, halo,
                                    table_ ? table_->force_unit() : length_unit<Real>(layout_)))
         return;
@@ -90,7 +100,7 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
 
   void measure(Particles const& owned, Particles const& halo, double farthest,
                Measurement& measurement) override {
-    copies_.follow_ghosts(halo);
+    update_copies(owned, halo);
     groups_.load(layout_, owned, halo, *matrix_, true);
     bool const wants_energy = measurement.quantity() == Quantity::energy;
     visit_batches(farthest, wants_energy, [&](auto const& group, IndexPairs, Batch const& batch) {
@@ -100,6 +110,21 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
   }
 
  private:
+  void update_copies(Particles const& owned, Particles const& halo) {
+    if (is_loose_) copies_.follow_owned(owned);
+    copies_.follow_ghosts(halo);
+  }
+
+  /// Returns whether all forces are finite.
+  bool set_loose(Particles& owned, Ghosts& halo, double farthest) {
+    if (!table_) return false;
+    records_.follow_ghosts(halo.particles());
+    LooseForces<Real> forces(*table_, layout_.classes(), records_);
+    loose_list_.for_each_piece(records_.moved2(), farthest,
+                               [&](LoosePairs const& live) HWY_ATTR { forces.add(live); });
+    return records_.hand_over_forces(owned, halo, table_->force_unit());
+  }
+
   void add_fused(TwelveSixTable<Real> const& table, double farthest) {
     if (table.is_uniform()) {
       add_fused_from(UniformParameters<Real>(table), farthest);
@@ -166,6 +191,10 @@ template <class Real> class ClusterPairLoop final : public PairLoop {
   GapFilter filter_;
 
   std::optional<TwelveSixTable<Real>> table_;  ///< if the potentials can be fused
+
+  bool is_loose_ = false;
+  LooseList<Real> loose_list_;
+  ClusterCopies<Real, Records> records_{layout_};
 
   TileFactors<Real> factors_;
   PairPicker<Real> pick_;

@@ -54,6 +54,7 @@ template <class Real> class TwelveSixTable {
         record[stiffness] = static_cast<Real>(p.stiffness() / stiffest);
         record[cutoff2] = static_cast<Real>(p.cutoff2 / area);
         cutoffs.push_back({record[sigma2], record[cutoff2]});
+        longest_cutoff2_ = std::max(longest_cutoff2_, record[cutoff2]);
       }
       records_.push_back(record);
     }
@@ -67,11 +68,13 @@ template <class Real> class TwelveSixTable {
     return std::ranges::count(records_, records_[0]) == std::ssize(records_);
   }
   std::optional<CutoffRule<Real>> const& cutoff_rule() const { return cutoff_rule_; }
+  Real longest_cutoff2() const { return longest_cutoff2_; }
   double force_unit() const { return force_unit_; }
 
  private:
   int classes_;
   double force_unit_ = 1;
+  Real longest_cutoff2_ = 0;
   std::vector<Record> records_;
   std::optional<CutoffRule<Real>> cutoff_rule_;
 };

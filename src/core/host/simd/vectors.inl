@@ -44,17 +44,22 @@ inline constexpr auto places_of_bits = [] {
   return places;
 }();
 
-/// Writes the 32-bit lanes to keep, then rubbish up to a whole vector, and returns how many it
-/// kept. Highway's CompressStore is many times slower on Zen 4, and without AVX-512 its Compress
-/// has a local table that GCC copies to the stack at every call.
-template <class D>
-HWY_INLINE std::size_t append_bits(D d, hn::Vec<D> values, std::uint32_t keep, hn::TFromD<D>* to) {
+/// The 32-bit lanes to keep, and then rubbish. Highway's CompressStore is many times slower on
+/// Zen 4, and without AVX-512 its Compress has a local table that GCC copies to the stack at every
+/// call.
+template <class D> HWY_INLINE hn::Vec<D> compressed(D d, hn::Vec<D> values, std::uint32_t keep) {
 #if HWY_TARGET == HWY_AVX3
-  hn::StoreU(hn::Compress(values, mask_from_bits(d, keep)), d, to);
+  return hn::Compress(values, mask_from_bits(d, keep));
 #else
   auto const places = hn::LoadU(hn::Rebind<std::uint8_t, D>(), places_of_bits[keep].data());
-  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, places))), d, to);
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, places)));
 #endif
+}
+
+/// Writes those as a whole vector, and returns how many it kept.
+template <class D>
+HWY_INLINE std::size_t append_bits(D d, hn::Vec<D> values, std::uint32_t keep, hn::TFromD<D>* to) {
+  hn::StoreU(compressed(d, values, keep), d, to);
   return hwy::PopCount(keep);
 }
 
