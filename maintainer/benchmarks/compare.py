@@ -55,6 +55,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--tiles", type=positive, help="2 is 32k particles (default), 4 is 256k (with --gpu)")
     add("--steps", type=positive, help="default: 500, or 4000 with --gpu")
     add("--repeats", type=positive, default=3)
+    add("--peers", nargs="*", choices=CAVEATS, default=list(CAVEATS), help="default: all at hand")
     add("--lmp", type=executable, default=shutil.which("lmp"), help="LAMMPS's executable")
     add("--gmx", type=executable, default=shutil.which("gmx"), help="GROMACS's executable")
     arguments = parser.parse_args()
@@ -79,7 +80,7 @@ def peers(workload: str, arguments: argparse.Namespace) -> list[Contender]:
         found.append(Contender("gromacs", "mixed", arguments.gmx))
     if arguments.gpu and workload != "dpd" and importlib.util.find_spec("openmm"):
         found.append(Contender("openmm", "mixed"))
-    return found
+    return [peer for peer in found if peer.program in arguments.peers]
 
 
 def measure(contender: Contender, workload: str, arguments: argparse.Namespace) -> Result:

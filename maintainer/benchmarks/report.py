@@ -9,7 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-SPEEDS = ["--workloads", "lj", "melt", "salt"]
+# At this size a peer takes half a minute to set up, so each workload gets only its fastest.
+TWO_MILLION = ["compare.py", "--gpu", "--tiles", "8", "--steps", "1000"]
 
 
 def main() -> None:
@@ -26,9 +27,12 @@ def main() -> None:
         ["accuracy.py"],
     ]
     on_gpu = [
-        *(["compare.py", "--gpu", "--tiles", tiles, *SPEEDS, *for_peers] for tiles in "248"),
-        ["scaling.py", "--gpu", "--sizes", "2", "4", "8", "24"],
-        ["accuracy.py"],
+        ["compare.py", "--gpu", "--workloads", "lj", "melt", "salt", *for_peers],
+        [*TWO_MILLION, "--workloads", "lj", "--peers", "gromacs", *for_peers],
+        [*TWO_MILLION, "--workloads", "melt", "--peers", "openmm", *for_peers],
+        ["scaling.py", "--gpu", "--sizes", "2", "8"],
+        ["scaling.py", "--gpu", "--tables", "sizes", "--sizes", "24", "--repeats", "1"],
+        ["accuracy.py", "--accelerations", "gpu-cuda"],
     ]
     for script, *arguments in on_gpu if options.gpu else on_host:
         print("==", script, *arguments, flush=True)
