@@ -33,6 +33,10 @@ void Event::record(Stream const& stream) const {
 
 void Event::wait() const { check(cudaEventSynchronize(handle_.get()), "waiting for the device"); }
 
+void Event::hold_up(Stream const& stream) const {
+  check(cudaStreamWaitEvent(stream.handle(), handle_.get()), "ordering two streams");
+}
+
 Graph::Graph(Stream const& stream, std::function<void()> const& enqueue) {
   if (stream.own_) {
     record(stream, enqueue);

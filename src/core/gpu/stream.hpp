@@ -37,13 +37,15 @@ class Stream {
   mutable cudaStream_t handle_ = nullptr;  ///< a Graph diverts a lent stream while it records
 };
 
-/// A place in a stream that the host can wait for.
+/// A place in a stream that the host or another stream can wait for.
 class Event {
  public:
   Event();
 
   void record(Stream const& stream) const;
   void wait() const;
+  /// What `stream` is given from now on waits for that place. The host does not.
+  void hold_up(Stream const& stream) const;
 
  private:
   Owned<cudaEvent_t, cudaEventDestroy> handle_;

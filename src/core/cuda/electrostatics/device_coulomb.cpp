@@ -40,7 +40,7 @@ void DeviceCoulomb::lay_out(std::size_t particles, bool has_bonds) {
   std::size_t const paired = state_.has_coulomb_forces() ? particles : 0;
   has_bonds_ = has_bonds && state_.has_charged_bonds();
   charge_.resize(paired);
-  charge_in_float_.resize(paired);
+  compact_.resize(paired);
   slabs_.resize((paired + warp_size - 1) / warp_size);
   force_.resize(3 * (has_bonds_ ? particles : paired));
   if (any()) sums_.reset(CoulombSums::size, particles);
@@ -60,7 +60,7 @@ void DeviceCoulomb::lay_out(std::size_t particles, bool has_bonds) {
 
 Charges DeviceCoulomb::view() const {
   return {.charge = charge_.data(),
-          .in_float = charge_in_float_.data(),
+          .compact = compact_.data(),
           .slabs = slabs_.data(),
           .force = {force_.data(), force_.size() / 3},
           .pair = pair(),
@@ -71,7 +71,8 @@ void DeviceCoulomb::prepare() {
   if (has_mesh() && !uses_host()) mesh_.follow(ewald());
 }
 
-void DeviceCoulomb::enqueue_near_forces(DeviceState const& device, Step step) {
+void DeviceCoulomb::enqueue_near_forces(Launcher const& launcher, DeviceState const& device,
+                                        Step step) {
   // The Lattice, on which floats work, knows nothing of shear.
   bool const is_mixed =
       precision_for(*state_.solver, precision_) == Precision::mixed && !device.box.shear.active;
@@ -81,10 +82,29 @@ void DeviceCoulomb::enqueue_near_forces(DeviceState const& device, Step step) {
     in_double_ = fast_pair_force<double>(fitted_);
   }
   if (is_mixed) {
-    launch_near_forces(launcher_, device, step, in_float_, /*adds=*/has_mesh());
+    launch_near_forces(launcher, device, step, in_float_, /*adds=*/uses_host());
   } else {
-    launch_near_forces(launcher_, device, step, in_double_, /*adds=*/has_mesh());
+    launch_near_forces(launcher, device, step, in_double_, /*adds=*/uses_host());
   }
+}
+
+/// Each fills the multiprocessors that the other leaves idle. Keeping room for the mesh on all of
+/// them is slower.
+void DeviceCoulomb::enqueue_mesh_beside_near_forces(Ewald const& present, DeviceState const& device,
+                                                    Step step, bool wants_sums) {
+  MeshCharges const charges = charges_of(device, step);
+  fork_.record(launcher_.stream);
+  fork_.hold_up(beside_);
+  try {
+    enqueue_near_forces(Launcher(launcher_, beside_), device, step);
+    join_.record(beside_);
+    mesh_.find_field(present, charges, wants_sums);
+  } catch (...) {
+    beside_.wait();  // or it would read lists that the next call changes
+    throw;
+  }
+  join_.hold_up(launcher_.stream);
+  mesh_.apply_field(charges, /*adds=*/true);
 }
 
 void DeviceCoulomb::enqueue_corrections(Ewald const& present, DeviceState const& device, Step step,
@@ -105,12 +125,12 @@ void DeviceCoulomb::enqueue_corrections(Ewald const& present, DeviceState const&
 void DeviceCoulomb::enqueue_forces(DeviceState const& device, Step step, int side) {
   bool const weighs = state_.dynamics->barostat.has_value();
   Ewald const present = has_mesh() ? ewald() : Ewald();
-  if (uses_host()) {
-    of_fetched_mesh_ = fetched_mesh_.set_forces(present, device, side, weighs);
-  } else if (has_mesh()) {
-    mesh_.set_forces(present, charges_of(device, step), weighs);
+  if (uses_host()) of_fetched_mesh_ = fetched_mesh_.set_forces(present, device, side, weighs);
+  if (has_mesh() && !uses_host()) {
+    enqueue_mesh_beside_near_forces(present, device, step, weighs);
+  } else if (has_pairs()) {
+    enqueue_near_forces(launcher_, device, step);
   }
-  if (has_pairs()) enqueue_near_forces(device, step);
   if (present.has_moment()) enqueue_corrections(present, device, step, /*adds_forces=*/true);
   if (has_bonds_) launch_charged_bonds(launcher_, device, step, sums_.view(), /*adds=*/has_pairs());
 }

@@ -44,7 +44,9 @@ class DeviceCoulomb {
   CoulombPair pair() const { return state_.solver->pair(*state_.box); }
   Ewald ewald() const { return {*state_.solver, *state_.box}; }
 
-  void enqueue_near_forces(DeviceState const& device, Step step);
+  void enqueue_near_forces(Launcher const& launcher, DeviceState const& device, Step step);
+  void enqueue_mesh_beside_near_forces(Ewald const& present, DeviceState const& device, Step step,
+                                       bool wants_sums);
   void enqueue_corrections(Ewald const& present, DeviceState const& device, Step step,
                            bool adds_forces);
   CoulombSums near_sums(DeviceState const& device, Step step);
@@ -55,13 +57,15 @@ class DeviceCoulomb {
   Communicator ranks_;
   Launcher const& launcher_;
   Precision precision_;
+  gpu::Stream beside_;
+  gpu::Event fork_, join_;
   DeviceMesh mesh_;
   FetchedMesh fetched_mesh_;
   CoulombSums of_fetched_mesh_;
 
   bool has_bonds_ = false;
   gpu::Buffer<double> charge_, force_;
-  gpu::Buffer<float> charge_in_float_;
+  gpu::Buffer<uint4> compact_;
   gpu::Buffer<Slab> slabs_;
   WarpSums sums_, sources_;
   gpu::Buffer<SlabMode> modes_;

@@ -70,12 +70,12 @@ void DeviceMesh::transform(MeshCharges const& charges, Sources sources) {
   fft_->forward(view_.values, view_.spectrum);
 }
 
-void DeviceMesh::set_forces(Ewald const& ewald, MeshCharges const& charges, bool wants_sums) {
+void DeviceMesh::find_field(Ewald const& ewald, MeshCharges const& charges, bool wants_sums) {
   follow(ewald);
   transform(charges, Sources::all);
   launch_solution(launcher_, view_, wants_sums);
   fft_->backward(view_.spectra, view_.values);
-  launch_interpolation(launcher_, view_, charges);
+  launch_interleaving(launcher_, view_);
 }
 
 CoulombSums DeviceMesh::measure(Ewald const& ewald, MeshCharges const& charges, Sources sources) {

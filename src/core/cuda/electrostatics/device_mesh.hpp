@@ -22,12 +22,17 @@ class DeviceMesh {
         precision_(precision),
         sums_(launcher) {}
 
-  /// Takes the memory and the plans, if they have changed. The next two begin with it.
+  /// Takes the memory and the plans, if they have changed. `find_field` and `measure` begin
+  /// with it.
   void follow(Ewald const& ewald);
-  void set_forces(Ewald const& ewald, MeshCharges const& charges, bool wants_sums);
+  void find_field(Ewald const& ewald, MeshCharges const& charges, bool wants_sums);
+  /// Sets the forces from that field, unless it is to add to them.
+  void apply_field(MeshCharges const& charges, bool adds) const {
+    launch_interpolation(launcher_, view_, charges, adds);
+  }
   /// This rank's share, as are the `sums`.
   CoulombSums measure(Ewald const& ewald, MeshCharges const& charges, Sources sources);
-  /// Of the last forces that wanted them. Waits for the device.
+  /// Of the last field that wanted them. Waits for the device.
   CoulombSums sums() const;
 
   DevicePart part(std::string traffic) const;

@@ -137,8 +137,10 @@ __global__ void interleave(__grid_constant__ MeshView const mesh, int points) {
 
 template <class Real, int order>
 __global__ void interpolate(__grid_constant__ MeshView const mesh,
-                            __grid_constant__ MeshCharges const charges) {
+                            __grid_constant__ MeshCharges const charges, bool adds) {
   ChargeLane const own(charges, order);
+  bool const writes = own.is_owned && own.lane < 3;
+  double const before = writes && adds ? charges.force(own.i, own.lane) : 0;
   Vec3<Real> sum;
   if (own.charge != 0 && own.lane < order) {
     for_each_near<Real, order>(
@@ -154,7 +156,7 @@ __global__ void interpolate(__grid_constant__ MeshView const mesh,
       sum[axis] += __shfl_xor_sync(whole_warp, sum[axis], distance);
     }
   }
-  if (own.is_owned && own.lane < 3) charges.force(own.i, own.lane) = sum[own.lane];
+  if (writes) charges.force(own.i, own.lane) = before + sum[own.lane];
 }
 
 template <class Real, int... below> auto kernels_by_order(std::integer_sequence<int, below...>) {
@@ -195,10 +197,13 @@ void launch_solution(Launcher const& launcher, MeshView const& mesh, bool wants_
          mesh.precision == Precision::mixed ? solve<float> : solve<double>, mesh, wants_sums);
 }
 
-void launch_interpolation(Launcher const& launcher, MeshView const& mesh,
-                          MeshCharges const& charges) {
+void launch_interleaving(Launcher const& launcher, MeshView const& mesh) {
   launch_on_points(launcher, interleave<float>, interleave<double>, mesh);
-  launch(launcher, for_lanes_of(mesh, charges), kernels_for(mesh).second, mesh, charges);
+}
+
+void launch_interpolation(Launcher const& launcher, MeshView const& mesh,
+                          MeshCharges const& charges, bool adds) {
+  launch(launcher, for_lanes_of(mesh, charges), kernels_for(mesh).second, mesh, charges, adds);
 }
 
 CoulombSums fetch_coulomb_sums(WarpSums const& sums, Index threads) {

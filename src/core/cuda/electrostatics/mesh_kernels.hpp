@@ -38,9 +38,11 @@ void launch_spreading(Launcher const& launcher, MeshView const& mesh, MeshCharge
 /// Fills `spectra`. With `wants_sums` it also leaves CoulombSums, for `threads_on_modes` threads.
 void launch_solution(Launcher const& launcher, MeshView const& mesh, bool wants_sums);
 inline constexpr Index threads_on_modes = 1 << 17;
-/// Sets the forces from the field in `values`.
+/// From `values` to `field`.
+void launch_interleaving(Launcher const& launcher, MeshView const& mesh);
+/// Sets the forces from the field, unless it is to add to them.
 void launch_interpolation(Launcher const& launcher, MeshView const& mesh,
-                          MeshCharges const& charges);
+                          MeshCharges const& charges, bool adds);
 
 /// Waits for CoulombSums that a kernel has left in the first slots.
 CoulombSums fetch_coulomb_sums(WarpSums const& sums, Index threads);

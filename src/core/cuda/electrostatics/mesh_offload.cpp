@@ -18,7 +18,9 @@ class MeshOffload final : public MeshSolver {
 
   void start(Ewald const& ewald, MeshPoints const& charges, bool wants_sums) override {
     wants_sums_ = wants_sums;
-    mesh_.set_forces(ewald, upload(charges), wants_sums);
+    MeshCharges const uploaded = upload(charges);
+    mesh_.find_field(ewald, uploaded, wants_sums);
+    mesh_.apply_field(uploaded, /*adds=*/false);
     launcher_.stream.copy(on_host_.data(), forces_.data(), forces_.size() * sizeof(double));
   }
 

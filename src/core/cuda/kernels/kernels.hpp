@@ -25,6 +25,9 @@ struct Launcher {
 
   /// Throws if the device cannot run the kernels.
   explicit Launcher(gpu::Context const& context);
+  /// For a kernel that runs beside those of `main`.
+  Launcher(Launcher const& main, gpu::Stream const& beside)
+      : stream(beside), placement(main.placement) {}
 };
 
 /// What the step kernel does once it has the force.
