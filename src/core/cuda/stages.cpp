@@ -12,6 +12,11 @@ void CudaEngine::run_stages(std::span<Stage const> stages, Step step) {
   bodies_.now = step;
   bodies_.laws = Laws(*state_.dynamics, *state_.box, clock_);
   bodies_.lost_leeway = lost_leeway();
+  if (auto const& protocol = state_.dynamics->shear;
+      protocol && std::ranges::count(stages, Stage::propagate) > 0) {
+    bodies_.lost_leeway +=
+        protocol->reserve_for_slide(state_.box->shear, clock_.time + bodies_.laws.time_step);
+  }
   for (Stage const stage : stages) run_stage(stage);
   flush_work();
 }

@@ -104,7 +104,7 @@ Progress HostEngine::advance(StepPlan const& plan, std::int64_t steps, Interrupt
     }
 
     state_.clock.edit().tick(*state_.dynamics);
-    bool const has_rebuilt = follow_particles();
+    bool const has_rebuilt = follow_particles(reserve_for_slide());
     progress.list_builds += has_rebuilt ? 1 : 0;
     stopwatch_.lap(has_rebuilt ? Phase::lists : Phase::halo);
     run_stages(after_move);
@@ -257,7 +257,7 @@ void HostEngine::run_on_block(Stage stage, Block const& block) {
   }
 }
 
-bool HostEngine::follow_particles() {
+bool HostEngine::follow_particles(double reserve) {
   constexpr double edited = std::numeric_limits<double>::infinity();
   constexpr double due = std::numeric_limits<double>::max() / 4;
   double moved = edited;
@@ -271,7 +271,7 @@ bool HostEngine::follow_particles() {
   }
   // A vote, so that no rank can rebuild alone, whatever its revisions say.
   double const farthest = ranks_.max(moved);
-  if (2 * farthest > skin()) {
+  if (2 * (farthest + reserve) > skin()) {
     rebuild(farthest == edited);
     return true;
   }
@@ -279,6 +279,13 @@ bool HostEngine::follow_particles() {
   coulomb_.follow(farthest);
   links_.follow();
   return false;
+}
+
+double HostEngine::reserve_for_slide() const {
+  auto const& protocol = state_.dynamics->shear;
+  bool const has_lists = pairs_.any() || coulomb_.any() || transport_.any();
+  return protocol && has_lists ? protocol->reserve_for_slide(state_.box->shear, state_.clock->time)
+                               : 0;
 }
 
 void HostEngine::follow_edits() {

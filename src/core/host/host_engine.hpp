@@ -53,7 +53,9 @@ class HostEngine final : public Engine {
   void push_piston(HalfStep half, Laws const& laws);
 
   /// Updates the ghosts, or rebuilds all if the lists no longer hold. Returns whether it rebuilt.
-  bool follow_particles();
+  /// They must also hold after a further move by `reserve`.
+  bool follow_particles(double reserve = 0);
+  double reserve_for_slide() const;
   /// Only after an edit, for the stages that need their partners before the particles have moved.
   void follow_edits();
   void rebuild(bool was_edited);

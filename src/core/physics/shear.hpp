@@ -21,6 +21,14 @@ struct ShearProtocol {
             .velocity = velocity + amplitude * omega * std::cos(omega * t)};
   }
 
+  /// What the move to the offset at `time` can cost of half the skin: the images drift, and so do
+  /// the particles beyond the boundary. A step keeps that much in hand, or a reading after it could
+  /// need new lists, which would change the rounding of the run.
+  double reserve_for_slide(Shear const& present, double time) const {
+    constexpr double above_rounding = 1.01;
+    return 2 * above_rounding * std::fabs(at(time).offset - present.offset);
+  }
+
   bool operator==(ShearProtocol const&) const = default;
 };
 

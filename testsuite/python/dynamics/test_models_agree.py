@@ -36,6 +36,18 @@ def test_the_bits_do_not_depend_on_how_the_steps_are_divided(engine, name):
         assert np.array_equal(divided[key], values), key
 
 
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if "shear" in name])
+def test_a_reading_at_the_next_offset_of_the_shear_changes_no_bit(engine, name):
+    outcomes = []
+    for interval in 1, STEPS:
+        system = SCENARIOS[name](engine)
+        for _ in range(STEPS // interval):
+            system.integrator.run(interval)
+            system.analysis.pressure()
+        outcomes.append(outcome(system))
+    np.testing.assert_equal(*outcomes)
+
+
 @every_scenario
 def test_the_lists_miss_no_pair(engine, name):
     system = SCENARIOS[name](engine)
