@@ -18,11 +18,11 @@ foreach(folder faults files)
 endforeach()
 
 add_pytest(python.gpu.1_rank . 1 -m gpu)
-foreach(ranks 2 4)
+foreach(ranks 2 3 4)
   add_pytest(python.gpu.${ranks}_ranks . ${ranks} -m "gpu and not one_rank")
 endforeach()
 add_pytest(python.gpu.8_ranks devices/test_regions.py 8)
 # Ranks that share a GPU take turns on it, which is slow.
 set_tests_properties(
-  python.gpu.1_rank python.gpu.2_ranks python.gpu.4_ranks python.gpu.8_ranks
+  python.gpu.1_rank python.gpu.2_ranks python.gpu.3_ranks python.gpu.4_ranks python.gpu.8_ranks
   PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no usable GPU" RESOURCE_LOCK gpu TIMEOUT 3600)

@@ -353,8 +353,11 @@ cdef class Method:
             raise ArgumentError(f"{self.last_begun(positional, named)}: {error}") from None
         cdef cpp.Poll interrupted
         cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
+        cdef int ending_signal = 0
         if sees_signals:
             interrupted = cpp.watch_signals()
+        else:
+            interrupted = cpp.watch_ending_signal(&ending_signal)
         try:
             # Every call may have to wait for a lock, whose holder may be waiting for the GIL.
             with nogil:
@@ -362,6 +365,8 @@ cdef class Method:
         finally:
             if sees_signals:
                 cpp.resume_signal()
+        if ending_signal:
+            raise SystemExit(ending_signal)
         cdef string warning = cpp.take_warning()
         if not warning.empty():
             warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)

@@ -171,6 +171,7 @@ cdef extern from "_signals.hpp" namespace "doppio::python" nogil:
         pass
 
     Poll watch_signals()
+    Poll watch_ending_signal(int*)
     void watch_signal(int)
     void forget_signal()
     void defer_signal(int)

@@ -10,6 +10,9 @@
 namespace doppio::python {
 
 inline std::atomic<bool> has_watched_signal = false;
+/// The last of those. The process is about to exit, so other threads than the main one never
+/// forget.
+inline std::atomic<int> ending_signal = 0;
 
 /// Has long calls end early for this signal too. It must have a handler in Python, which calls
 /// `forget_signal`. Python has no way to ask for a pending signal other than SIGINT.
@@ -18,8 +21,10 @@ inline void watch_signal(int number) {
   sigaction(number, nullptr, &action);
   action.sa_handler = [](int received) {
     has_watched_signal = true;
+    ending_signal = received;
     PyErr_SetInterruptEx(received);  // which is safe in a handler
   };
+  ending_signal = 0;
   sigaction(number, &action, nullptr);
 }
 
@@ -53,6 +58,11 @@ inline std::function<bool()> watch_signals() {
     last_look = Clock::now();
     return seen;
   };
+}
+
+/// The same on another thread, which Ctrl-C does not reach. Notes the signal that ended the call.
+inline std::function<bool()> watch_ending_signal(int* seen) {
+  return [seen] { return (*seen = ending_signal) != 0; };
 }
 
 }  // namespace doppio::python

@@ -6,6 +6,7 @@ import pickle
 import re
 import signal
 import sys
+import warnings
 import zlib
 from collections.abc import Callable, Container
 from pathlib import Path
@@ -33,7 +34,8 @@ _VIEWS = (ParticleHandle, ParticleSlice, ParticleList, Mpiio, Cluster, Clusters,
 def on_signal(signum: int, save: Callable[[], object]) -> None:
     """On that signal, calls `save` and exits with the status `signum`.
 
-    A `run` that is under way ends at a step boundary first. The other MPI ranks ignore the signal.
+    A `run` that is under way ends at a step boundary first; on another thread than the main one
+    it then raises SystemExit. The other MPI ranks ignore the signal.
     """
 
     def handle(_number: int, _frame: FrameType | None) -> None:
@@ -95,6 +97,8 @@ class Checkpoint:
         self._names: list[str] = []
         self.checkpoint_dir = str(self._folder)
         self.counter = next(k for k in itertools.count() if not self._path(k).exists())
+        stems = (path.stem for path in self._folder.glob("*.checkpoint"))
+        self._highest_index = max(map(int, filter(str.isdecimal, stems)), default=0)
         self.checkpoint_signals: list[int] = []
         for signum in self.read_signals():
             self._arm(signum)
@@ -156,7 +160,14 @@ class Checkpoint:
         return list(self._names)
 
     def has_checkpoints(self) -> bool:
-        """Whether there were any when this object was made."""
+        """Whether there were any when this object was made. They count from 0, up to a gap."""
+        if self._highest_index > self.counter:
+            warnings.warn(
+                f"{self.counter}.checkpoint is missing in '{self._folder}', so the later ones do "
+                f"not count; load({self._highest_index}) reads the last of them",
+                RuntimeWarning,
+                stacklevel=2,
+            )
         return self.counter > 0
 
     def get_last_checkpoint_index(self) -> int:

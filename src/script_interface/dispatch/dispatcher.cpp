@@ -4,7 +4,10 @@
 #include "parallel/communicator.hpp"
 #include "script_interface/dispatch/callback_hook.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <string>
@@ -13,11 +16,40 @@
 namespace doppio::script {
 namespace {
 
+/// An object's lock for one call. A fork copies the locks of other threads, but no thread that
+/// would release them.
+class CallLock {
+ public:
+  explicit CallLock(Object* object) {
+    [[maybe_unused]] static int const registered =
+        pthread_atfork(nullptr, nullptr, [] { was_forked_during_a_call = calls > 0; });
+    if (object == nullptr) return;
+    lock_ = std::unique_lock(object->mutex(), std::try_to_lock);
+    if (!lock_ && was_forked_during_a_call) {
+      fail(ErrorKind::invalid_state,
+           "another thread was using this object when the process was forked; fork between "
+           "calls, or use multiprocessing's 'spawn' method");
+    }
+    if (!lock_) lock_.lock();
+    ++calls;
+  }
+  CallLock(CallLock const&) = delete;
+  CallLock& operator=(CallLock const&) = delete;
+  ~CallLock() {
+    if (lock_) --calls;
+  }
+
+ private:
+  static inline std::atomic<int> calls = 0;
+  static inline bool was_forked_during_a_call = false;
+
+  std::unique_lock<std::mutex> lock_;
+};
+
 class SerialDispatcher final : public Dispatcher {
   Value dispatch(Method const& method, Object* self, List& arguments,
                  std::function<bool()> const& interrupted) override {
-    std::unique_lock<std::mutex> lock;
-    if (self != nullptr) lock = std::unique_lock(self->mutex());
+    CallLock const lock(self);
     if (method.prepare) method.prepare(self, arguments);
     Value result = method.run(self, arguments, {communicator_, interrupted});
     if (method.is_constructor()) result.as<ObjectRef>()->enrol(*method.owner, Handle{});

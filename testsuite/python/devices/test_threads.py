@@ -130,6 +130,30 @@ if child:
     assert processes.output(processes.python("-W", "ignore", "-c", script)) == "0 10\n"
 
 
+@pytest.mark.one_rank
+def test_a_child_that_was_forked_during_a_run_does_not_wait_for_it():
+    script = """
+import os, threading, doppiomd
+busy, idle = (doppiomd.System([9, 9, 9], time_step=0.01) for _ in range(2))
+busy.part.add(pos=[1, 1, 1])
+is_running = threading.Event()
+busy.callbacks.add("report", lambda frame: is_running.set())
+threading.Thread(target=busy.integrator.run, args=[10**12], daemon=True).start()
+is_running.wait()
+if os.fork() == 0:
+    print(idle.step, flush=True)
+    try:
+        busy.step
+    except RuntimeError as error:
+        print(error, flush=True)
+else:
+    os.wait()
+os._exit(0)
+"""
+    printed = processes.output(processes.python("-W", "ignore", "-c", script))
+    assert printed.startswith("0\nanother thread was using this object when the process was forked")
+
+
 def test_timings_add_up_and_start_anew(ranks):
     system = scenarios.salt(VECTOR)
     system.integrator.run(30)

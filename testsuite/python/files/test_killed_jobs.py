@@ -163,6 +163,41 @@ def test_a_signal_before_loading_hides_no_checkpoint(tmp_path):
         assert [path.name for path in tmp_path.glob("job/*.checkpoint")] == ["0.checkpoint"]
 
 
+SWEEP_ON_THREADS = """
+import os, signal, sys, threading, doppiomd
+from concurrent.futures import ThreadPoolExecutor
+systems = [doppiomd.System([9, 9, 9], time_step=0.01) for _ in range(3)]
+for system in systems:
+    system.part.add(pos=[1, 1, 1], v=[1, 0, 0])
+def save():
+    for index, system in enumerate(systems):
+        system.save(f"{sys.argv[1]}/{index}.h5")
+def run(system):
+    for _ in range(10**6):
+        system.integrator.run(int(sys.argv[2]))
+doppiomd.checkpointing.on_signal(signal.SIGUSR1, save)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGUSR1]).start()
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(run, systems))
+"""
+
+
+@pytest.mark.parametrize("steps", [1000, 10**12])
+def test_a_signal_ends_the_runs_of_python_threads(tmp_path, steps):
+    result = processes.python("-c", SWEEP_ON_THREADS, tmp_path, steps)
+    assert (result.returncode, result.stderr) == (signal.SIGUSR1, "")
+    for index in range(3):
+        system = doppiomd.load(tmp_path / f"{index}.h5")
+        assert system.part.by_id(0).pos[0] == pytest.approx(1 + 0.01 * system.step)
+
+
+def test_a_gap_among_the_checkpoints_is_named(tmp_path):
+    doppiomd.checkpointing.Checkpoint("job", tmp_path).save(3)
+    checkpoint = doppiomd.checkpointing.Checkpoint("job", tmp_path)
+    with pytest.warns(RuntimeWarning, match=r"0\.checkpoint is missing.*load\(3\)"):
+        assert not checkpoint.has_checkpoints()
+
+
 @pytest.mark.parametrize("limit", [400_000, 1_234_567, 3_000_000])
 def test_a_full_disk(tmp_path, limit):
     result = processes.python("-c", WRITER, tmp_path, 0, limit)
