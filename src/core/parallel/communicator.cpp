@@ -231,7 +231,12 @@ void Communicator::deliver(Post const& post) const {
     auto const sent = std::ranges::find(sends, to, [](auto const& message) { return message.to; });
     std::ranges::copy(sent->bytes, bytes.begin());
   }
-  if (ranks_ && thread_ == 0) deliver_by_mpi(post);
+  try {
+    if (ranks_ && thread_ == 0) deliver_by_mpi(post);
+  } catch (...) {
+    if (team_ != nullptr) team_->let_others_finish();
+    throw;
+  }
   if (team_ != nullptr) team_->meet();
 }
 

@@ -94,6 +94,10 @@ void Team::meet() {
   }
 }
 
+void Team::let_others_finish() const {
+  while (arrived_ < size() - 1 && phase_ % 2 == 0) std::this_thread::yield();
+}
+
 unsigned Team::phase_after(unsigned present) {
   auto const has_changed = [&] { return phase_ != present; };
   if (!poll(has_changed)) {

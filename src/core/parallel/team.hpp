@@ -26,6 +26,9 @@ class Team {
     shown_[thread].thing = &thing;
     meet();
   }
+  /// In place of that next meeting, for a thread that is about to throw: waits until the others
+  /// have come to it, and so have stopped reading.
+  void let_others_finish() const;
   template <class T> T const& shown_by(int thread) const {
     return *static_cast<T const*>(shown_[thread].thing);
   }
