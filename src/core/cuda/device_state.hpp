@@ -255,7 +255,7 @@ struct Sites {
 /// What electrostatics keeps by sorted particle. Each pointer is null if nothing needs it.
 struct Charges {
   double* charge;
-  uint4* compact;  ///< the position on the Lattice, and the charge as a float, for one step
+  float* in_float;
   Slab* slabs;  ///< a second list, of the charges near a charge. Its chunks are among the others.
   ColumnView<double> force;
   CoulombPair pair;

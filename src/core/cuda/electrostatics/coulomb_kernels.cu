@@ -29,41 +29,23 @@ template <class Real> struct NearCharge {
   Real charge;
 };
 
-/// Gathers bound the loop over pairs, and with these it needs one in place of two.
-__global__ void compact_charges(__grid_constant__ DeviceState const state, Step now) {
-  if (is_halted(state, now) || thread_index() >= state.size) return;
-  uint4 compact = state.lists.compact[state.control->side(now)][thread_index()];
-  compact.w = __float_as_uint(static_cast<float>(state.charges.charge[thread_index()]));
-  state.charges.compact[thread_index()] = compact;
-}
-
-/// Returns what tells, of the index of another particle, how particle i sees it.
-template <class Real> __device__ auto looking_from(DeviceState const& state, int side, Index i) {
-  if constexpr (std::is_same_v<Real, float>) {
-    return [&state, own = state.charges.compact[i]](unsigned j) {
-      uint4 const other = state.charges.compact[j];
-      return NearCharge<float>{separation(state.layout.lattice, own, other),
-                               __uint_as_float(other.w)};
-    };
-  } else {
-    return [&state, view = Viewpoint<double>(state, side, i)](unsigned j) {
-      return NearCharge<double>{view(j).separation, state.charges.charge[j]};
-    };
-  }
-}
-
 template <class Real, int known_terms>
 __global__ void near_forces(__grid_constant__ DeviceState const state, Step now,
                             __grid_constant__ CoulombForce<Real> const force, bool adds) {
+  constexpr bool is_double = std::is_same_v<Real, double>;
   if (is_halted(state, now)) return;
   int const side = state.control->side(now);
+  auto const charge_of = [&](unsigned j) -> Real {
+    return is_double ? static_cast<Real>(state.charges.charge[j]) : state.charges.in_float[j];
+  };
   for_each_in_grid(state.size, [&](Index i) {
     if (!is_owned(state, i)) return;
-    auto const charge = static_cast<Real>(state.charges.charge[i]);
     Vec3<Real> sum;
-    if (charge != 0) {
+    if (charge_of(i) != 0) {
+      Viewpoint<Real, is_double> const view(state, side, i);
       near_charges(state, i).for_each_neighbor(
-          looking_from<Real>(state, side, i), [&](NearCharge<Real> const& other, Index j) {
+          [&](unsigned j) { return NearCharge<Real>{view(j).separation, charge_of(j)}; },
+          [&](NearCharge<Real> const& other, Index j) {
             Real const r2 = norm2(other.separation);
             Real const factor =
                 other.charge * force.template operator()<known_terms>(r2, rsqrt(r2));
@@ -71,7 +53,7 @@ __global__ void near_forces(__grid_constant__ DeviceState const state, Step now,
           });
     }
     Vec3d const before = adds ? state.charges.force.vector(i) : Vec3d();
-    state.charges.force.set(i, before + converted<double>(force.prefactor * charge * sum));
+    state.charges.force.set(i, before + converted<double>(force.prefactor * charge_of(i) * sum));
   });
 }
 
@@ -193,8 +175,6 @@ void launch_near_forces(Launcher const& launcher, DeviceState const& state, Step
   constexpr int usual_terms = std::is_same_v<Real, float> ? 14 : 24;
   bool const is_usual = !force.is_screened && force.terms <= usual_terms;
   auto* const kernel = is_usual ? near_forces<Real, usual_terms> : near_forces<Real, 0>;
-  if constexpr (std::is_same_v<Real, float>)
-    launch(launcher, {blocks_for(state.size)}, compact_charges, state, now);
   launch(launcher, shape_for(kernel, launcher.placement.engine, state.size), kernel, state, now,
          is_usual ? force.with_terms(usual_terms) : force, adds);
 }

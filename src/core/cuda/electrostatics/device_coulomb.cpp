@@ -40,7 +40,7 @@ void DeviceCoulomb::lay_out(std::size_t particles, bool has_bonds) {
   std::size_t const paired = state_.has_coulomb_forces() ? particles : 0;
   has_bonds_ = has_bonds && state_.has_charged_bonds();
   charge_.resize(paired);
-  compact_.resize(paired);
+  charge_in_float_.resize(paired);
   slabs_.resize((paired + warp_size - 1) / warp_size);
   force_.resize(3 * (has_bonds_ ? particles : paired));
   if (any()) sums_.reset(CoulombSums::size, particles);
@@ -60,7 +60,7 @@ void DeviceCoulomb::lay_out(std::size_t particles, bool has_bonds) {
 
 Charges DeviceCoulomb::view() const {
   return {.charge = charge_.data(),
-          .compact = compact_.data(),
+          .in_float = charge_in_float_.data(),
           .slabs = slabs_.data(),
           .force = {force_.data(), force_.size() / 3},
           .pair = pair(),
@@ -88,8 +88,8 @@ void DeviceCoulomb::enqueue_near_forces(Launcher const& launcher, DeviceState co
   }
 }
 
-/// Each fills the multiprocessors that the other leaves idle. Keeping room for the mesh on all of
-/// them is slower.
+/// Each fills the multiprocessors that the other leaves idle. The pairs must start first, and
+/// keeping room for the mesh on all of them is slower.
 void DeviceCoulomb::enqueue_mesh_beside_near_forces(Ewald const& present, DeviceState const& device,
                                                     Step step, bool wants_sums) {
   MeshCharges const charges = charges_of(device, step);

@@ -65,7 +65,7 @@ class DeviceCoulomb {
 
   bool has_bonds_ = false;
   gpu::Buffer<double> charge_, force_;
-  gpu::Buffer<uint4> compact_;
+  gpu::Buffer<float> charge_in_float_;
   gpu::Buffer<Slab> slabs_;
   WarpSums sums_, sources_;
   gpu::Buffer<SlabMode> modes_;

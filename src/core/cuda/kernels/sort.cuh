@@ -125,8 +125,11 @@ __device__ inline void move_to_other_side(DeviceState const& state, int side) {
     state.lists.classes[to] = compact.w;
     state.lists.anchor[to] = {compact.x, compact.y, compact.z, static_cast<unsigned>(ticket.id)};
     state.lists.origin.set(to, position);
-    if (state.charges.charge != nullptr)
-      state.charges.charge[to] = state.columns.charge.value_or(ticket.home, 0);
+    if (state.charges.charge != nullptr) {
+      double const charge = state.columns.charge.value_or(ticket.home, 0);
+      state.charges.charge[to] = charge;
+      state.charges.in_float[to] = static_cast<float>(charge);
+    }
     if (sort.fills_sorted_index) sort.sorted_index[ticket.home] = to;
   });
 }
