@@ -92,7 +92,10 @@ template <class Real> class LooseList {
   /// As GapFilter. `visit(LoosePairs)` may overwrite them, and the vector that follows.
   template <class Visit>
   void for_each_piece(std::span<double const> moved2, double farthest, Visit const& visit) {
-    set_limits(moved2, farthest);
+    set_gap_limits(
+        limits_, moved2, farthest, gap_shift_,
+        [cutoff = cutoff_, per_area = ticks_per_area_](Vector<double> closed)
+            DOPPIO_INLINED { return closed * (closed + splat(2 * cutoff)) * splat(per_area); });
     for (std::size_t begin = 0; begin < rows_.size(); begin += vectors_per_piece)
       visit(filter(begin, std::min(begin + vectors_per_piece, rows_.size())));
   }
@@ -110,21 +113,6 @@ template <class Real> class LooseList {
       return hn::DemoteTo(hn::Rebind<Entry, Tag<Real>>(), values);
     } else {
       return hn::ConvertTo(Tag<Entry>(), values);
-    }
-  }
-
-  void set_limits(std::span<double const> moved2, double farthest) {
-    hn::Rebind<Entry, Tag<double>> const d;
-    limits_.resize(moved2.size());
-    Entry* const limits = limits_.data();
-    auto const twice_cutoff = splat(2 * cutoff_);
-    auto const ticks_per_area = splat(ticks_per_area_);
-    int const gap_shift = gap_shift_;
-    for (std::size_t row = 0; row < moved2.size(); row += lanes<double>) {
-      auto const closed = hn::Sqrt(load(&moved2[row])) + splat(farthest);
-      auto const ticks = closed * (closed + twice_cutoff) * ticks_per_area;
-      auto const above = hn::DemoteTo(d, ticks) + hn::Set(d, 1);
-      hn::StoreU(hn::ShiftLeftSame(above, gap_shift), d, limits + row);
     }
   }
 
