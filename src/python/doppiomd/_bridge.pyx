@@ -4,7 +4,7 @@
 from cpython.buffer cimport (
     PyBUF_STRIDES, PyBuffer_FillInfo, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
 )
-from cpython.exc cimport PyErr_SetObject
+from cpython.exc cimport PyErr_CheckSignals, PyErr_SetObject
 from cpython.object cimport PyObject_TypeCheck, PyTypeObject
 from cpython.pylifecycle cimport Py_AtExit
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
@@ -36,6 +36,8 @@ from doppiomd._tables import ClassTable, Field, MethodTable, ParameterTable
 cdef extern from "pythread.h":
     unsigned long PyThread_get_thread_ident()
 
+cdef unsigned long main_thread = threading.main_thread().ident
+
 
 # Errors
 
@@ -56,26 +58,36 @@ cdef dict exception_types = {
 cdef object of_callbacks = threading.local()  # the exception that has ended this thread's call
 
 
-cdef void set_exception(cpp.Error error) noexcept:
+cdef exception_for(cpp.Error error):
     exception = vars(of_callbacks).pop("exception", None)
     if exception is not None:
-        PyErr_SetObject(type(exception), exception)
-        return
+        return exception
     message = error.what().decode(errors="replace")
     cdef cpp.FailedCall failed = error.failed_call()
     if failed.library.empty():
-        PyErr_SetObject(exception_types.get(<int>error.kind(), RuntimeError), message)
-        return
+        return exception_types.get(<int>error.kind(), RuntimeError)(message)
     kind = GpuMemoryError if error.kind() == ErrorKind.out_of_memory else GpuError
     exception = kind(message)
     exception.library = failed.library.decode()
     exception.call = failed.call.decode()
     exception.status = failed.status
-    PyErr_SetObject(kind, exception)
+    return exception
 
 
 cdef void translate() noexcept:
-    set_exception(cpp.current_error())
+    """What the handler of a pending signal raises goes first, since it may be why the call failed.
+
+    Left pending, the handler would run while Cython writes the traceback, which drops exceptions.
+    """
+    exception = exception_for(cpp.current_error())
+    try:
+        if PyThread_get_thread_ident() == main_thread:
+            cpp.resume_signal()
+        PyErr_CheckSignals()
+    except BaseException as of_handler:
+        of_handler.__context__ = exception
+        exception = of_handler
+    PyErr_SetObject(type(exception), exception)
 
 
 cdef extern from * namespace "doppio::script" nogil:
@@ -296,7 +308,6 @@ cdef from_value(const Value& value):
 # Calls
 
 cdef Dispatcher* dispatcher = NULL
-cdef unsigned long main_thread = threading.main_thread().ident
 
 
 cdef class Handle:
@@ -363,10 +374,10 @@ cdef class Method:
             with nogil:
                 call_into(result, dispatcher, self.method, target, positional, named, interrupted)
         finally:
-            if sees_signals:
-                cpp.resume_signal()
-        if ending_signal:
-            raise SystemExit(ending_signal)
+            if ending_signal:
+                raise SystemExit(ending_signal)
+        if sees_signals:
+            cpp.resume_signal()
         cdef string warning = cpp.take_warning()
         if not warning.empty():
             warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
