@@ -48,10 +48,12 @@ add_c_test(leaks $<TARGET_FILE:test_c_leaks>)
 
 add_executable(test_c_rank_failure rank_failure_test.cpp)
 target_link_libraries(test_c_rank_failure PRIVATE doppio::doppio GTest::gtest)
+set(failing_engines one_thread threads gpu)
+set(failing_ranks 3 2 3) # a third rank neither fails nor runs the script
 foreach(phase edit first_forces step step_with_new_lists energy checkpoint trajectory)
-  foreach(engine one_thread threads gpu)
+  foreach(engine ranks IN ZIP_LISTS failing_engines failing_ranks)
     add_c_test(rank_failure.${phase}.${engine} ${CMAKE_CURRENT_SOURCE_DIR}/check_rank_failure.sh
-               ${phase} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+               ${phase} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
                $<TARGET_FILE:test_c_rank_failure> ${engine})
   endforeach()
   set_tests_properties(c.rank_failure.${phase}.gpu PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
