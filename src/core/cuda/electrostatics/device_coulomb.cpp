@@ -44,6 +44,7 @@ void DeviceCoulomb::lay_out(std::size_t particles, bool has_bonds) {
   slabs_.resize((paired + warp_size - 1) / warp_size);
   force_.resize(3 * (has_bonds_ ? particles : paired));
   if (any()) sums_.reset(CoulombSums::size, particles);
+  if (has_mesh() && !branch_) branch_ = std::make_unique<Branch>();
   corrections_ = {};
   if (!has_mesh() || !ewald().has_moment()) return;
 
@@ -93,17 +94,18 @@ void DeviceCoulomb::enqueue_near_forces(Launcher const& launcher, DeviceState co
 void DeviceCoulomb::enqueue_mesh_beside_near_forces(Ewald const& present, DeviceState const& device,
                                                     Step step, bool wants_sums) {
   MeshCharges const charges = charges_of(device, step);
-  fork_.record(launcher_.stream);
-  fork_.hold_up(beside_);
+  auto const& [beside, fork, join] = *branch_;
+  fork.record(launcher_.stream);
+  fork.hold_up(beside);
   try {
-    enqueue_near_forces(Launcher(launcher_, beside_), device, step);
-    join_.record(beside_);
+    enqueue_near_forces(Launcher(launcher_, beside), device, step);
+    join.record(beside);
     mesh_.find_field(present, charges, wants_sums);
   } catch (...) {
-    beside_.wait();  // or it would read lists that the next call changes
+    beside.wait();  // or it would read lists that the next call changes
     throw;
   }
-  join_.hold_up(launcher_.stream);
+  join.hold_up(launcher_.stream);
   mesh_.apply_field(charges, /*adds=*/true);
 }
 

@@ -5,6 +5,7 @@
 #include "cuda/electrostatics/fetched_mesh.hpp"
 #include "engine/measurement.hpp"
 
+#include <memory>
 #include <optional>
 
 namespace doppio::cuda {
@@ -39,6 +40,11 @@ class DeviceCoulomb {
   void measure(DeviceState const& device, Step step, int side, Measurement& measurement);
 
  private:
+  struct Branch {
+    gpu::Stream stream;
+    gpu::Event fork, join;
+  };
+
   bool has_pairs() const { return charge_.size() > 0; }
   bool has_mesh() const { return state_.has_coulomb_forces() && state_.solver->has_mesh(); }
   CoulombPair pair() const { return state_.solver->pair(*state_.box); }
@@ -57,8 +63,8 @@ class DeviceCoulomb {
   Communicator ranks_;
   Launcher const& launcher_;
   Precision precision_;
-  gpu::Stream beside_;
-  gpu::Event fork_, join_;
+  /// Only with a mesh: all streams of a process share the few queues of the device.
+  std::unique_ptr<Branch> branch_;
   DeviceMesh mesh_;
   FetchedMesh fetched_mesh_;
   CoulombSums of_fetched_mesh_;

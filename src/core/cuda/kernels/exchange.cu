@@ -4,17 +4,33 @@
 #include "cuda/kernels/launch.cuh"
 #include "cuda/kernels/sort.cuh"
 
+#include <limits>
+
 namespace doppio::cuda {
 namespace {
 
-__device__ bool goes_to(DeviceState const& state, Audience audience, Index home, int rank) {
+/// A bit for each of the `turns` ranks, which are at most 32: whether the particle goes there.
+__device__ unsigned destinations(DeviceState const& state, Audience audience, Index home,
+                                 int const* ranks, int turns) {
   DomainView const& domain = state.domain;
-  if (audience == Audience::owner) return domain.owner[home] == rank;
-  if (audience == Audience::halo)
-    return any_rank_in_need(state, home, [&](int needy) { return needy == rank; });
-  if (rank == domain.rank) return false;
-  if (audience == Audience::all) return true;
-  return domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1];
+  unsigned bits = 0;
+  auto const send_where = [&](auto is_meant) {
+    for (int turn = 0; turn < turns; ++turn) bits |= unsigned{is_meant(ranks[turn])} << turn;
+  };
+  if (audience == Audience::halo) {
+    any_rank_in_need(state, home, [&](int needy) {
+      send_where([&](int rank) { return rank == needy; });
+      return false;  // the walk goes on
+    });
+  } else {
+    send_where([&](int rank) {
+      if (audience == Audience::owner) return domain.owner[home] == rank;
+      if (rank == domain.rank) return false;
+      return audience == Audience::all ||
+             (domain.first_homes[rank] <= home && home < domain.first_homes[rank + 1]);
+    });
+  }
+  return bits;
 }
 
 __device__ Index home_of(DomainView const& domain, ParticleId id) {
@@ -36,9 +52,14 @@ __global__ void select(__grid_constant__ DeviceState const state, Index const* c
   wait_for_previous_kernel();
   Index const home = thread_index() < count ? candidates[thread_index()] : not_found;
   unsigned const lane = threadIdx.x % warp_size;
-  for (int turn = 0; turn < selection.turns; ++turn) {
-    int const rank = selection.ranks[turn];
-    bool const goes = home != not_found && goes_to(state, selection.audience, home, rank);
+  constexpr int at_once = std::numeric_limits<unsigned>::digits;
+  unsigned bits = 0;
+  for (int turn = 0; turn < selection.turns; ++turn, bits >>= 1) {
+    if (turn % at_once == 0 && home != not_found) {
+      bits = destinations(state, selection.audience, home, selection.ranks + turn,
+                          min(at_once, selection.turns - turn));
+    }
+    bool const goes = (bits & 1) != 0;
     unsigned const lanes = __ballot_sync(whole_warp, goes);
     if (lanes == 0) continue;
     Selection::Cursor first = 0;
