@@ -147,6 +147,7 @@ bool MonteCarlo::displace(TrialWorld& world, int type, int count) {
     Index const slot = pick(world, type);
     Actor actor = world[slot];
     relocate(actor, world.box());
+    actor.image = world.image_in_molecule(actor, trial_);
     trial_.push_back({slot, actor, true});
   }
   if (finds_contact(world)) return false;

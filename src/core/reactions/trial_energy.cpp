@@ -147,8 +147,25 @@ void TrialWorld::refuse_ties(Trial const& trial) const {
   }
 }
 
+/// Scripts for ESPResSo may rely on each of these, so none is refused.
+void TrialWorld::note_oversights(Trial const& trial) {
+  for (auto const& [slot, after, moves] : trial) {
+    if (after && !moves) continue;
+    if (has_field_without_energy_ || (slot != not_found && actors_[slot].has_external_force)) {
+      oversight_ =
+          "trials do not feel ext_force, Gravity, ForceField or ElectricPlaneWave, which have no "
+          "energy, and so sample another distribution than a run; use a field that has one, such "
+          "as ExpressionField";
+    } else if (slot != not_found && moves && actors_[slot].is_fixed) {
+      oversight_ =
+          "trials move a particle whatever its 'fix'; give those that must stay another type";
+    }
+  }
+}
+
 double TrialWorld::energy_change(Trial const& trial) {
   refuse_ties(trial);
+  note_oversights(trial);
   double change = 0;
   charges_.clear();
   for (bool const is_after : {false, true}) {

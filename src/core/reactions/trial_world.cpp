@@ -23,6 +23,11 @@ Solver ready_for_charges(Solver solver, Box const& box) {
   return solver;
 }
 
+bool lacks_energy(Kept<ExternalField> const& field) {
+  return std::holds_alternative<Gravity>(*field) || std::holds_alternative<ForceField>(*field) ||
+         std::holds_alternative<ElectricPlaneWave>(*field);
+}
+
 }  // namespace
 
 TrialWorld::Cast::Cast(TrialWorld& world, Trial const& trial, bool is_after)
@@ -46,19 +51,23 @@ Actor const* TrialWorld::Cast::operator[](std::size_t k) const {
 
 void TrialWorld::gather(Communicator const& ranks) {
   Bodies const bodies(state_.particles);
+  auto const external_force = state_.particles.read(column::external_force);
   std::vector<ParticleId> references;
   actors_.resize(state_.particles.size());
   for (Index i = 0; i < std::ssize(actors_); ++i) {
     Body const body = bodies[i];
-    Actor& actor = actors_[i] = {.folded = box().folded(body.position),
-                                 .charge = body.columns.charge.value_or(i, 0),
-                                 .type = body.type(),
-                                 .id = body.id(),
-                                 .is_tied = body.follows_another(),
-                                 .image = body.columns.image.vector(i),
-                                 .mass = body.mass(),
-                                 .orientation = body.orientation(),
-                                 .kept = KeptProperties(body.properties())};
+    Actor& actor =
+        actors_[i] = {.folded = box().folded(body.position),
+                      .charge = body.columns.charge.value_or(i, 0),
+                      .type = body.type(),
+                      .id = body.id(),
+                      .is_tied = body.follows_another(),
+                      .is_fixed = body.freedom() != Vec3d{1, 1, 1},
+                      .has_external_force = external_force && external_force.vector(i) != Vec3d(),
+                      .image = body.columns.image.vector(i),
+                      .mass = body.mass(),
+                      .orientation = body.orientation(),
+                      .kept = KeptProperties(body.properties())};
     for (int axis = 0; axis < 3; ++axis) {
       actor.image[axis] += static_cast<int>(box().fold(body.position[axis], axis).turns);
     }
@@ -81,6 +90,7 @@ void TrialWorld::arrange() {
 
   matrix_ = PairMatrix(*state_.pair_table);
   around_ = &surroundings_.of(state_);
+  has_field_without_energy_ = std::ranges::any_of(state_.constraints->fields, lacks_energy);
   laws_ = Laws(*state_.dynamics, box(), *state_.clock);
   Solver const solver = ready_for_charges(*state_.solver, box());
   coulomb_ = solver.pair(box());
@@ -121,6 +131,29 @@ void TrialWorld::leave(Index slot) {
 std::span<ParticleId const> TrialWorld::ids_of_type(int type) const {
   auto const found = by_type_.find(type);
   return found == by_type_.end() ? std::span<ParticleId const>() : found->second;
+}
+
+Vec3i TrialWorld::image_in_molecule(Actor const& moved, Trial const& so_far) const {
+  Actor const* anchor = nullptr;
+  for (Bond const& bond : directory_.bonds_with(moved.id)) {
+    bond.for_each_member([&](ParticleId id) {
+      Index const slot = slot_of(id);
+      if (id == moved.id || slot == not_found || actors_[slot].is_new) return;
+      auto const change = std::ranges::find(so_far, slot, &Change::slot);
+      if (change != so_far.end() && change->after) {
+        anchor = &*change->after;
+      } else if (anchor == nullptr) {
+        anchor = &actors_[slot];
+      }
+    });
+  }
+  Vec3i image;
+  if (anchor == nullptr || moved.is_new) return image;
+  Vec3d const straight = moved.folded - anchor->folded;
+  Vec3d const turns = over(box().minimum_image(straight) - straight, box().edges);
+  for (int axis = 0; axis < 3; ++axis)
+    image[axis] = anchor->image[axis] + static_cast<int>(std::rint(turns[axis]));
+  return image;
 }
 
 bool TrialWorld::has_outgrown_solver() const {

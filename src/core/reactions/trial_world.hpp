@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 namespace doppio {
 
@@ -24,6 +25,7 @@ struct Actor {
   bool is_new = false;  ///< it has no bonds or exclusions, whatever the Directory has for its id
   bool has_moved = false;
   bool is_tied = false;  ///< it is a virtual site, or has one
+  bool is_fixed = false, has_external_force = false;
   Vec3i image;
   double mass = 1;
   Quaternion orientation;
@@ -80,6 +82,10 @@ class TrialWorld {
   void accept(Trial const& trial);
   /// Since the last call.
   Outcome take_outcome();
+  /// What the trials since the last call have ignored although a run heeds it, or null.
+  char const* take_oversight() { return std::exchange(oversight_, nullptr); }
+  /// The image nearest to a bonded partner, preferably one that the trial has moved `so_far`.
+  Vec3i image_in_molecule(Actor const& moved, Trial const& so_far) const;
 
  private:
   /// The particles of a trial before or after it. While it lives they are marked.
@@ -106,6 +112,7 @@ class TrialWorld {
   void erase(ParticleId id);
 
   void refuse_ties(Trial const& trial) const;
+  void note_oversights(Trial const& trial);
   double local_energy(Cast const& cast) const;
   double near_energy(Actor const& a, Actor const& b) const;
   double coulomb_energy(Actor const& a, Actor const& b) const;
@@ -134,6 +141,8 @@ class TrialWorld {
 
   std::vector<ParticleId> removed_;
   std::set<ParticleId> edited_;
+  bool has_field_without_energy_ = false;
+  char const* oversight_ = nullptr;
 };
 
 template <class Test>

@@ -1,5 +1,7 @@
 #include "script_interface/classes/trials.hpp"
 
+#include "script_interface/object/warnings.hpp"
+
 #include <exception>
 
 namespace doppio::script {
@@ -9,7 +11,10 @@ void repeat(Outcome const& outcome, System& system) {
   ParticleEditor editor = system.simulation.edit_particles();
   editor.remove(outcome.removed);
   for (Actor const& actor : outcome.edited) {
-    std::array const position{actor.folded.x, actor.folded.y, actor.folded.z};
+    auto const unfolded = [&](int axis) {
+      return system.state().box->unfold(actor.folded[axis], actor.image[axis], axis);
+    };
+    std::array const position{unfolded(0), unfolded(1), unfolded(2)};
     std::array const velocity{actor.velocity.x, actor.velocity.y, actor.velocity.z};
     std::array const columns{ColumnValues{column::type.id, std::span(&actor.type, 1)},
                              ColumnValues{column::charge.id, std::span(&actor.charge, 1)},
@@ -76,6 +81,7 @@ void Trials::run(System& system, std::function<bool(TrialWorld&)> const& work) {
     self.current_at_ = system.state().revision();
     if (failure) std::rethrow_exception(failure);
   }
+  if (char const* const oversight = self.world_.take_oversight()) warn(oversight);
 }
 
 }  // namespace doppio::script

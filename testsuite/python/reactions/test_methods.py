@@ -175,3 +175,46 @@ def test_widom_needs_its_reactants(system):
         widom.calculate_particle_insertion_potential_energy(reaction_id=0)
     system.part.add(pos=[1, 1, 1], type=ACID)
     assert widom.calculate_particle_insertion_potential_energy(reaction_id=0) == 0
+
+
+@pytest.mark.parametrize(
+    ("properties", "fields", "words"),
+    [
+        ({"ext_force": [0, 0, -1]}, [], "ext_force"),
+        ({}, [doppiomd.constraints.Gravity(g=[0, 0, -1])], "Gravity"),
+        ({"fix": [False, False, True]}, [], "'fix'"),
+    ],
+)
+def test_a_trial_says_what_it_ignores(properties, fields, words):
+    system = doppiomd.System([10, 10, 10])
+    system.part.add(pos=[9, 9, 9], **properties)
+    for field in fields:
+        system.constraints.add(field)
+    with pytest.warns(RuntimeWarning, match=words):
+        assert ReactionEnsemble(**SETTINGS).displacement_mc_move_for_particles_of_type(0)
+
+
+def test_a_pulled_acid_is_titrated_without_a_warning(recwarn):
+    system = doppiomd.System([10, 10, 10])
+    acid = system.part.add(pos=[9, 9, 9], type=ACID, ext_force=[0, 0, -1], fix=[True, True, False])
+    method = ConstantpHEnsemble(**SETTINGS, constant_pH=12.0)
+    add_acid(method, gamma=1e-4)
+    method.reaction(20)
+    assert acid.type == BASE
+    assert not recwarn
+
+
+@pytest.mark.parametrize("moving", [1, 2])
+def test_a_displacement_keeps_a_molecule_whole(moving):
+    system = doppiomd.System([10, 10, 10])
+    spring = doppiomd.interactions.HarmonicBond(k=0.1, r_0=0.0)
+    system.bonded_inter.add(spring)
+    first = system.part.add(pos=[39.5, -25, 5], type=2 - moving)
+    second = system.part.add(pos=[40.5, -25, 5])
+    second.add_bond((spring, first))
+    method = ReactionEnsemble(kT=1.0, exclusion_range=0.0, seed=1)
+    accepted = 0
+    for _ in range(50):
+        accepted += method.displacement_mc_move_for_particles_of_type(0, moving)
+        assert second.pos - first.pos == pytest.approx(system.distance_vec(first, second))
+    assert accepted > 10
