@@ -206,9 +206,10 @@ DOPPIO_FORMULA void slide(Body& body, Laws const& laws) {
       along_axis(shear.along, laws.box.layer_of(body.position) * (laws.next_offset - shear.offset));
 }
 
-/// Its part in the pressure on the piston: m v^2 along the coupled axes.
+/// Its part in the pressure on the piston: m v^2 along the coupled axes on which it moves.
 DOPPIO_FORMULA double piston_impact(Body const& body, Laws const& laws) {
-  return body.is_site() ? 0 : body.mass() * norm2(masked(laws.coupled, body.velocity));
+  if (body.is_site() || laws.translation(body) == Equation::none) return 0;
+  return body.mass() * norm2(masked(times(laws.coupled, body.freedom()), body.velocity));
 }
 
 }  // namespace doppio

@@ -175,6 +175,19 @@ def test_an_ideal_gas_has_a_gamma_distribution_of_volumes(engine, barostat, pist
     assert stats.kstest(volumes, expected.cdf).pvalue > 1e-3
 
 
+@pytest.mark.parametrize("holding", [{"fix": [True, False, True]}, {"propagation": 0}])
+def test_the_piston_does_not_feel_a_velocity_that_moves_nothing(engine, holding):
+    def volume(frozen_velocity):
+        system = Model(10, np.random.default_rng(1).uniform(0, 10, (40, 3))).build(engine)
+        system.part.by_ids(range(20)).update({"v": frozen_velocity, **holding})
+        system.thermostat.set_npt(kT=1.0, gamma0=3.0, gammav=1e-4, seed=3)
+        system.integrator.set_isotropic_npt(ext_pressure=0.1, piston=1e-4)
+        system.integrator.run(30)
+        return system.volume()
+
+    assert volume([3, 0, 3]) == volume([0, 0, 0]) != 1000
+
+
 @pytest.mark.parametrize("is_charged", [False, pytest.param(True, marks=pytest.mark.one_rank)])
 def test_a_melt_meets_the_pressure_that_is_asked_for(engine, is_charged):
     system = melt(kT=KT).build(engine)
