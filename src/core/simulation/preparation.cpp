@@ -109,6 +109,10 @@ void check_ready_to_run(State const& state, int propagation, Communicator const&
     }
     require(!state.solver->p3m.slab,
             "the NpT integrator cannot run with ELC, which has no pressure");
+    require(!state.solver->is_p3m() || state.solver->p3m.epsilon <= 0 ||
+                dynamics.barostat->cubic_box ||
+                dynamics.barostat->coupled == Vec3<bool>{true, true, true},
+            "P3M with a non-metallic epsilon requires a cubic box, which this piston would deform");
     require(!state.bond_table->has<RigidBond>(),
             "the NpT integrator cannot run with a RigidBond, whose force the pressure lacks");
   } else {

@@ -140,6 +140,8 @@ class Simulation final : private gpu::Tenant {
   /// Precedes a run or a measurement. It checks the system again, and if the accuracy is spoilt
   /// either tunes again or, once, returns a warning.
   std::optional<std::string> review_solver();
+  /// A piston spoils the accuracy within a run, which must then pause for a review. Positive.
+  std::optional<std::int64_t> steps_until_review() const;
   /// Also puts every part where that mode has it.
   void set_acceleration(Acceleration acceleration);
   /// The math mode is the context's, and so also that of other Simulations which share it.

@@ -17,6 +17,7 @@ namespace {
 
 /// Of the accuracy. The solver that an error is measured against has some of its own.
 constexpr double trusted_share = 0.95;
+constexpr std::int64_t steps_per_review = 100;
 
 /// One that is twenty times as accurate, if there can be such.
 std::optional<Solver> finer_than(Solver solver, State const& state, Communicator const& ranks) {
@@ -102,12 +103,20 @@ void Simulation::set_neutrality_tolerance(std::optional<double> tolerance) {
   state_.solver.evolve().neutrality_tolerance = tolerance;
 }
 
+std::optional<std::int64_t> Simulation::steps_until_review() const {
+  if (!state_.dynamics->barostat || !state_.solver->is_p3m()) return std::nullopt;
+  return steps_per_review - static_cast<std::int64_t>(state_.clock->step % steps_per_review);
+}
+
 std::optional<std::string> Simulation::review_solver() {
   if (state_.solver->given.method == CoulombMethod::none) return std::nullopt;
   count_charges();
   check_setting(*state_.solver, state_, state_.charges, ErrorKind::simulation);
   std::pair const present{state_.box->edges, state_.charges};
   if (!state_.solver->is_p3m() || reviewed_ == present) return std::nullopt;
+  // If only the piston has acted, it must not matter where a script has ended its runs.
+  bool const is_due = steps_until_review().value_or(steps_per_review) == steps_per_review;
+  if (!is_due && !ranks_.any(!forces_are_current())) return std::nullopt;
 
   Solver solver = *state_.solver;
   double const accuracy = solver.p3m.request.accuracy;

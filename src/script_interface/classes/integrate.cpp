@@ -4,6 +4,7 @@
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -51,8 +52,16 @@ class IntegratorHandle final : public SystemPart {
     if (recalc_forces) forces = InitialForces::evaluate;
     if (reuse_forces) forces = InitialForces::reuse;
     AutomaticUpdates updates(system());
-    std::int64_t const taken = system().reviewed().run(
-        steps, forces, context.interrupted, system().accumulators.empty() ? nullptr : &updates);
+    Observer* const observer = system().accumulators.empty() ? nullptr : &updates;
+    std::int64_t taken = 0;
+    for (bool goes_on = true; goes_on; forces = InitialForces::evaluate_if_stale) {
+      Simulation& reviewed = system().reviewed();
+      std::int64_t const stretch =
+          std::min(steps - taken, reviewed.steps_until_review().value_or(steps));
+      std::int64_t const done = reviewed.run(stretch, forces, context.interrupted, observer);
+      taken += done;
+      goes_on = done == stretch && taken < steps;
+    }
     system().report_to_solver();
     return state().dynamics->descent ? std::optional(taken) : std::nullopt;
   }

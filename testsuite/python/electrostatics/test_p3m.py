@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import doppiomd
 from doppiomd.electrostatics import DH, P3M
 from support.engines import VECTOR
 from support.ewald import PREFACTOR, ewald, force_error, ions
@@ -122,7 +123,48 @@ def test_a_titration_keeps_the_accuracy_by_tuning_again(engine):
         assert force_error(system) < 1e-4
 
 
-def test_without_that_it_warns_once(engine, recwarn):
+def expanding(engine, **keys):
+    """A gas of weak charges, whose box grows severalfold in 400 steps."""
+    system = ions(engine, (8, 8, 8), 40)
+    system.part.all().q *= 0.3
+    system.non_bonded_inter[0, 0].wca.set_params(epsilon=1.0, sigma=0.45)
+    system.electrostatics.solver = p3m(1e-4, **keys)
+    system.thermostat.set_npt(kT=1.0, gamma0=5.0, gammav=1e-4, seed=1)
+    system.integrator.set_isotropic_npt(
+        ext_pressure=0.01, piston=1e-4, direction=[False, False, True]
+    )
+    return system
+
+
+def test_it_tunes_again_within_a_run_wherever_the_runs_end(engine, tmp_path):
+    unbroken, in_pieces = expanding(engine, retune=True), expanding(engine, retune=True)
+    mesh = unbroken.electrostatics.solver.mesh
+    unbroken.integrator.run(401)
+    assert unbroken.box_l[2] > 20
+    assert unbroken.electrostatics.solver.mesh[2] > mesh[2]
+    assert force_error(unbroken) < 1.2e-4
+    for steps in (70, 30, 1, 180):
+        in_pieces.integrator.run(steps)
+        coulomb_energy(in_pieces)
+    in_pieces.save(tmp_path / "state.h5")
+    loaded = doppiomd.load(tmp_path / "state.h5")
+    loaded.integrator.run(120)
+    np.testing.assert_equal(loaded.part.all().pos, unbroken.part.all().pos)
+
+
+def test_without_that_the_run_that_spoils_the_accuracy_warns(engine):
+    with pytest.warns(RuntimeWarning, match="more than twice its accuracy"):
+        expanding(engine).integrator.run(400)
+
+
+def test_a_piston_may_not_deform_a_box_that_must_be_cubic():
+    system = expanding(VECTOR, epsilon=2.0)
+    with pytest.raises(doppiomd.SimulationError, match="cubic box"):
+        system.integrator.run(1)
+    assert system.step == 0
+
+
+def test_new_charges_that_spoil_the_accuracy_warn_once(engine, recwarn):
     system = ions(engine, (12, 12, 12), 100)
     solver = system.electrostatics.solver = p3m(1e-3)
     tuned = solver.get_params()
