@@ -78,6 +78,13 @@ void check_positions(std::span<double const> coordinates, Box const& box) {
   }
 }
 
+void check_saved_positions(std::span<double const> coordinates, Box box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!box.periodic[axis]) box.edges[axis] *= limits::boxes_from_origin;
+  }
+  check_positions(coordinates, box);
+}
+
 namespace {
 
 void check_meaning(Column<double> column, std::span<double const> values) {

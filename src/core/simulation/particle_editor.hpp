@@ -20,6 +20,8 @@ struct ColumnValues {
 
 /// Throws unless particles may be put at these rows of three coordinates.
 void check_positions(std::span<double const> coordinates, Box const& box);
+/// The same for those that a run has left. Along an open axis it may have taken them farther.
+void check_saved_positions(std::span<double const> coordinates, Box box);
 
 /// Adds, changes and removes particles by id.
 ///

@@ -181,7 +181,7 @@ void restore_particles(System& system, Record const& state) {
   std::future<std::vector<ParticleId>> sorted_ids;
   if (simulation.ranks().is_root()) sorted_ids = std::async(ascending, ids);
   auto const places = rows_in<double>(columns, "pos", total, 3);
-  check_positions(places, *simulation.state().box);
+  check_saved_positions(places, *simulation.state().box);
   Lists<Bond> const bonds(state, "bonds", total, bond_width, bond_from);
   Lists<ParticleId> const exclusions(state, "exclusions", total, 1, [](std::int64_t const* id) {
     return static_cast<ParticleId>(*id);

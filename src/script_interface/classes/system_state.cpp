@@ -75,7 +75,7 @@ std::optional<ListOrigin> origin_from(Record const& lists, Simulation const& sim
   std::vector<std::int64_t> const counts = counts_by_rank(simulation.state().particles, ranks);
   auto const first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
   auto const rows = rows_in<double>(lists, "pos", std::reduce(counts.begin(), counts.end()), 3);
-  check_positions(rows, box);
+  check_saved_positions(rows, box);
   origin.positions.reserve(counts[ranks.rank()]);
   prefer_huge_pages(origin.positions.data(), counts[ranks.rank()] * sizeof(Vec3d));
   for (auto k = 3 * first; k < 3 * (first + counts[ranks.rank()]); k += 3) {

@@ -201,3 +201,13 @@ print(system.acceleration)
     result = processes.python("-c", script, tmp_path / "state.h5", CUDA_VISIBLE_DEVICES="")
     assert processes.output(result) == "cpu-simd\n"
     assert "was on a GPU" in result.stderr
+
+
+def test_a_particle_that_has_flown_off_along_an_open_axis_loads(engine, tmp_path):
+    system = engine.system([8, 8, 8], periodicity=[False, True, True], time_step=1.0)
+    system.part.add(pos=[7.99e9, 1, 1], v=[1e6, 0, 0])
+    system.integrator.run(20)
+    system.save(tmp_path / "state.h5")
+    loaded = doppiomd.load(tmp_path / "state.h5")
+    loaded.integrator.run(10)
+    assert loaded.part.by_id(0).pos.tolist() == [8.02e9, 1, 1]
