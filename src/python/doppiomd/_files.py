@@ -32,6 +32,18 @@ def replacing(target: AnyPath) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+@contextlib.contextmanager
+def extending(path: Path) -> Iterator[Path]:
+    """For a file that changes only at its end. A failure cuts off what was added."""
+    length = path.stat().st_size if path.is_file() else 0
+    try:
+        yield path
+    except BaseException:
+        if path.is_file() and path.stat().st_size > length:
+            os.truncate(path, length)
+        raise
+
+
 def destination(path: Path, append: bool) -> contextlib.AbstractContextManager[Path]:
     """Gives the path to write to: the file itself to append, else one that will replace it."""
     return contextlib.nullcontext(path) if append else replacing(path)

@@ -304,3 +304,43 @@ system.extra["writer"].write()
         result = processes.python("-c", script, tmp_path / "run.h5", ranks=ranks)
         assert (result.returncode, result.stderr) == (0, "")
         assert len(list(doppiomd.io.frames(tmp_path / "run.h5"))) == count
+
+
+FULL_XYZ = """
+import os, resource, sys, numpy as np, doppiomd
+system = doppiomd.System([10, 10, 10], time_step=1.0)
+system.part.add(pos=np.random.default_rng(1).uniform(0, 10, (500, 3)))
+for step in range(5):
+    room = os.path.getsize(sys.argv[1]) + 5000 if step == 2 else resource.RLIM_INFINITY
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    try:
+        doppiomd.io.write(system, sys.argv[1], append=True)
+    except OSError as error:
+        print("File too large" in str(error))
+    system.integrator.run(1)
+"""
+
+
+@pytest.mark.parametrize("name", ["run.xyz", "run.xyz.gz"])
+def test_a_text_trajectory_goes_on_after_a_full_disk(tmp_path, name):
+    assert processes.output(processes.python("-c", FULL_XYZ, tmp_path / name)) == "True\n"
+    assert [frame.step for frame in doppiomd.io.frames(tmp_path / name)] == [0, 1, 3, 4]
+
+
+@pytest.mark.parametrize("name", ["run.xyz", "run.xyz.gz"])
+def test_no_frame_is_appended_where_a_torn_one_would_hide_it(tmp_path, name):
+    path = tmp_path / name
+    system = doppiomd.System([10, 10, 10])
+    system.part.add(pos=np.random.default_rng(1).uniform(0, 10, (12, 3)))
+    doppiomd.io.write(system, path, append=True)
+    first = path.stat().st_size
+    doppiomd.io.write(system, path, append=True)
+    whole = path.read_bytes()
+    for length in [*range(first + 2, len(whole) - 2, 7), first + 1]:
+        path.write_bytes(whole[:length])
+        with pytest.raises(doppiomd.FileError, match=name):
+            doppiomd.io.write(system, path, append=True)
+        assert path.read_bytes() == whole[:length]
+    path.write_bytes(whole[:first])
+    doppiomd.io.write(system, path, append=True)
+    assert len(list(doppiomd.io.frames(path))) == 2

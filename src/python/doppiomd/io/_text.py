@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 def _open(path: Path, name: Path, mode: Literal["rt", "wt", "at"]) -> IO[str]:
     """Whether it is compressed follows from `name`."""
-    opener: Any = gzip.open if name.suffix.lower() == ".gz" else open
+    opener: Any = gzip.open if is_compressed(name) else open
     encoding = "utf-8-sig" if mode == "rt" else "utf-8"
     file: IO[str] = opener(path, mode, encoding=encoding, errors="replace")
     return file
@@ -42,15 +42,22 @@ def _stamp(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
+def may_end_early(path: Path) -> bool:
+    """Whether the file has something in it, and is not as this process has left it."""
+    return path.is_file() and path.stat().st_size > 0 and _written.get(path) != _stamp(path)
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 def _ends_within_a_line(path: Path) -> bool:
-    if not path.is_file() or path.stat().st_size == 0:
-        return False
-    if path.suffix.lower() != ".gz":
+    if not may_end_early(path):
+        return False  # else each frame would unpack all those before it
+    if not is_compressed(path):
         with path.open("rb") as file:
             file.seek(-1, os.SEEK_END)
             return file.read() not in b"\r\n"
-    if _written.get(path) == _stamp(path):
-        return False  # else each frame would unpack all those before it
     with reading(path) as lines:
         return any(not text.endswith("\n") for _, text in lines)
 
@@ -59,7 +66,7 @@ def _ends_within_a_line(path: Path) -> bool:
 def writing(path: Path, append: bool) -> Iterator[IO[str]]:
     needs_newline = append and _ends_within_a_line(path)
     with (
-        _files.destination(path, append) as place,
+        (_files.extending if append else _files.replacing)(path) as place,
         _open(place, path, "at" if append else "wt") as file,
     ):
         if needs_newline:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import mmap
 import re
 import warnings
 from collections.abc import Iterator
@@ -204,7 +205,32 @@ def scan(path: Path) -> Iterator[Parsers]:
         yield _frames(path, lines)
 
 
+def _refuse_a_torn_frame(path: Path) -> None:
+    """A job that was killed may have left one, which would hide all frames after it.
+
+    Only the last frame with a box is read, since a trajectory is long.
+    """
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if (comment := content.rfind(b'\nLattice="')) < 0:
+            return
+        start = content.rfind(b"\n", 0, comment) + 1
+        lines = content[start:].decode("utf-8-sig", errors="replace").splitlines()
+    if not _text.is_number(_text.cleaned(1, lines[0]).text):
+        return  # it has another layout than `write` gives it
+    try:
+        for parse in _frames(path, enumerate(lines, start=1)):
+            parse()
+    except FileError:
+        raise FileError(
+            f"cannot append to '{path}': its last frame is not whole, as after a kill; "
+            "delete that frame, or write to another file"
+        ) from None
+
+
 def write(system: System, path: Path, append: bool) -> None:
+    # A compressed file that was cut off is refused when it is unpacked.
+    if append and _text.may_end_early(path) and not _text.is_compressed(path):
+        _refuse_a_torn_frame(path)
     particles = system.part.all()
     types = particles.type.tolist()
     names = {k: re.sub(r"[\s#;,]", "_", _systems.type_name(system, k)) or "_" for k in set(types)}
