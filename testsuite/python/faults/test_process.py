@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import doppiomd
 from support.processes import python
 
 pytestmark = pytest.mark.one_rank
@@ -27,9 +28,18 @@ particle = system.part.add(pos=[1, 1, 1], v=[1, 0, 0])
 system.integrator.run(100)
 file = open(sys.argv[1], "w")
 file.write(f"{particle.pos[0]:.1f}")
-cycle = [system, particle]
+writer = doppiomd.io.writer.h5md.H5md(sys.argv[1] + ".h5")
+writer.write()
+cycle = [system, particle, writer]
 cycle.append(cycle)
 """
+
+
+def assert_ends_cleanly(path, **launch):
+    result = python("-c", LOOSE_ENDS, path, **launch)
+    assert (result.returncode, result.stderr, path.read_text()) == (0, "", "2.0")
+    (frame,) = doppiomd.io.frames(f"{path}.h5")
+    assert frame.pos[0, 0] == pytest.approx(2)
 
 
 @pytest.mark.parametrize("count", [1, 4])
@@ -41,9 +51,7 @@ def test_an_uncaught_fault_gives_one_message_and_a_failure(count):
 
 def test_fifty_launches_end_quietly_and_leave_their_file(tmp_path):
     for number in range(50):
-        path = tmp_path / f"{number}.txt"
-        result = python("-c", LOOSE_ENDS, path, ranks=2 if number % 10 == 0 else 1)
-        assert (result.returncode, result.stderr, path.read_text()) == (0, "", "2.0")
+        assert_ends_cleanly(tmp_path / f"{number}.txt", ranks=2 if number % 10 == 0 else 1)
 
 
 @pytest.mark.gpu
@@ -55,14 +63,10 @@ def test_an_uncaught_fault_on_the_device(count):
 
 @pytest.mark.gpu
 def test_fifty_launches_on_the_device(tmp_path):
-    def outcome(path):
-        result = python("-c", LOOSE_ENDS, path, **ON_GPU)
-        return result.returncode, result.stderr, path.read_text()
-
     with ThreadPoolExecutor(5) as pool:
-        assert set(pool.map(outcome, (tmp_path / f"{k}.txt" for k in range(50)))) == {
-            (0, "", "2.0")
-        }
+        paths = [tmp_path / f"{number}.txt" for number in range(50)]
+        for launch in [pool.submit(assert_ends_cleanly, path, **ON_GPU) for path in paths]:
+            launch.result()
 
 
 UNWRITABLE = """
@@ -85,22 +89,16 @@ def test_an_unwritable_path_can_be_caught_or_gives_one_message(count, tmp_path):
     assert result.stderr.count("No such file") == 1
 
 
-# What importing mpi4py does, without needing it.
 MPI_AFTERWARDS = """
 import doppiomd
-import atexit, ctypes, ctypes.util
 system = doppiomd.System(box_l=[9, 9, 9], time_step=0.01)
-mpi, had_started = ctypes.CDLL(ctypes.util.find_library("mpi"), ctypes.RTLD_GLOBAL), ctypes.c_int()
-mpi.MPI_Initialized(ctypes.byref(had_started))
-if not had_started:
-    mpi.MPI_Init(None, None)
-    atexit.register(mpi.MPI_Finalize)
+from mpi4py import MPI
 system.integrator.run(3)
-print(had_started.value, system.step, doppiomd.System(box_l=[9, 9, 9]).cell_system.n_nodes)
+print(MPI.COMM_WORLD.size, system.step, doppiomd.System(box_l=[9, 9, 9]).cell_system.n_nodes)
 """
 
 
-@pytest.mark.parametrize(("count", "expected"), [(1, "0 3 1"), (2, "1 3 2")])
+@pytest.mark.parametrize(("count", "expected"), [(1, "1 3 1"), (2, "2 3 2")])
 def test_mpi_may_be_taken_up_after_the_import(count, expected):
     result = python("-c", MPI_AFTERWARDS, ranks=count)
     assert (result.returncode, result.stderr, result.stdout.strip()) == (0, "", expected)

@@ -153,14 +153,8 @@ def test_process_pools(script, launcher, method, expected):
 
 
 def test_whoever_started_mpi_finalises_it(script):
-    # What mpi4py does, without needing it.
     path = script(
-        """
-        import atexit, ctypes, ctypes.util
-        mpi = ctypes.CDLL(ctypes.util.find_library("mpi"), ctypes.RTLD_GLOBAL)
-        mpi.MPI_Init(None, None)
-        atexit.register(mpi.MPI_Finalize)
-        """,
+        "from mpi4py import MPI",
         SET_UP,
         "print(system.cell_system.n_nodes, p.pos[0])",
     )
