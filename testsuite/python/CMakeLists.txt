@@ -17,6 +17,14 @@ foreach(folder faults files)
   add_pytest(python.${folder}.2_ranks_of_threads ${folder} 2 -m "threads and not one_rank")
 endforeach()
 
+# These long samplings are marked for one rank, since on threads or a shared GPU they take minutes.
+foreach(ranks 2 3 4)
+  add_pytest(python.long_samplings.${ranks}_ranks reactions ${ranks}
+             -m "one_rank and not gpu and not threads"
+             ${CMAKE_CURRENT_SOURCE_DIR}/dynamics/test_distributions.py
+             ${CMAKE_CURRENT_SOURCE_DIR}/dynamics/test_repeatability.py)
+endforeach()
+
 add_pytest(python.gpu.1_rank . 1 -m gpu)
 foreach(ranks 2 3 4)
   add_pytest(python.gpu.${ranks}_ranks . ${ranks} -m "gpu and not one_rank")

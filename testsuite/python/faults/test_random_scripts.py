@@ -18,6 +18,9 @@ from support.scripts.record import TYPES, Record
 from support.scripts.script import Script
 from support.systems import lattice
 
+# The scripts check a trial's change of energy, and not the distribution that it samples.
+pytestmark = pytest.mark.filterwarnings("ignore:trials (do not feel|move a particle)")
+
 EXAMPLES = int(os.environ.get("DOPPIO_SCRIPT_EXAMPLES", "4"))
 SEED = int(os.environ.get("DOPPIO_SCRIPT_SEED", "0"))
 ENGINE_NAME = os.environ.get("DOPPIO_SCRIPT_ENGINE")
