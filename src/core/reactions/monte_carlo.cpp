@@ -147,10 +147,10 @@ bool MonteCarlo::displace(TrialWorld& world, int type, int count) {
     Index const slot = pick(world, type);
     Actor actor = world[slot];
     relocate(actor, world.box());
-    actor.image = world.image_in_molecule(actor, trial_);
     trial_.push_back({slot, actor, true});
   }
   if (finds_contact(world)) return false;
+  world.keep_molecules_whole(trial_);
   double const exponent = boltzmann_exponent(world.energy_change(trial_));
   bool const is_accepted = random.uniform() < std::exp(exponent);
   if (is_accepted) world.accept(trial_);

@@ -23,6 +23,14 @@ Solver ready_for_charges(Solver solver, Box const& box) {
   return solver;
 }
 
+Vec3i image_next_to(Actor const& anchor, Vec3d const& folded, Box const& box) {
+  Vec3d const straight = folded - anchor.folded;
+  Vec3d const turns = over(box.minimum_image(straight) - straight, box.edges);
+  Vec3i image = anchor.image;
+  for (int axis = 0; axis < 3; ++axis) image[axis] += static_cast<int>(std::rint(turns[axis]));
+  return image;
+}
+
 bool lacks_energy(Kept<ExternalField> const& field) {
   return std::holds_alternative<Gravity>(*field) || std::holds_alternative<ForceField>(*field) ||
          std::holds_alternative<ElectricPlaneWave>(*field);
@@ -133,27 +141,38 @@ std::span<ParticleId const> TrialWorld::ids_of_type(int type) const {
   return found == by_type_.end() ? std::span<ParticleId const>() : found->second;
 }
 
-Vec3i TrialWorld::image_in_molecule(Actor const& moved, Trial const& so_far) const {
-  Actor const* anchor = nullptr;
-  for (Bond const& bond : directory_.bonds_with(moved.id)) {
-    bond.for_each_member([&](ParticleId id) {
-      Index const slot = slot_of(id);
-      if (id == moved.id || slot == not_found || actors_[slot].is_new) return;
-      auto const change = std::ranges::find(so_far, slot, &Change::slot);
-      if (change != so_far.end() && change->after) {
-        anchor = &*change->after;
-      } else if (anchor == nullptr) {
-        anchor = &actors_[slot];
-      }
+void TrialWorld::keep_molecules_whole(Trial& trial) const {
+  std::map<ParticleId, Actor*> waiting;
+  for (auto& [slot, after, moves] : trial) {
+    if (after && !after->is_new && !directory_.bonds_with(after->id).empty())
+      waiting[after->id] = &*after;
+  }
+  auto const for_each_partner = [&](ParticleId id, auto visit) {
+    for (Bond const& bond : directory_.bonds_with(id)) bond.for_each_member(visit);
+  };
+  std::vector<Actor const*> anchors;
+  for (auto const& [id, actor] : waiting) {
+    for_each_partner(id, [&](ParticleId partner) {
+      Index const slot = slot_of(partner);
+      if (slot != not_found && !actors_[slot].is_new && !waiting.contains(partner))
+        anchors.push_back(&actors_[slot]);
     });
   }
-  Vec3i image;
-  if (anchor == nullptr || moved.is_new) return image;
-  Vec3d const straight = moved.folded - anchor->folded;
-  Vec3d const turns = over(box().minimum_image(straight) - straight, box().edges);
-  for (int axis = 0; axis < 3; ++axis)
-    image[axis] = anchor->image[axis] + static_cast<int>(std::rint(turns[axis]));
-  return image;
+  while (!waiting.empty()) {
+    if (anchors.empty()) {  // a whole molecule has moved
+      Actor* const first = waiting.extract(waiting.begin()).mapped();
+      first->image = actors_[slot_of(first->id)].image;
+      anchors.push_back(first);
+    }
+    Actor const& anchor = *anchors.back();
+    anchors.pop_back();
+    for_each_partner(anchor.id, [&](ParticleId partner) {
+      auto const found = waiting.extract(partner);
+      if (!found) return;
+      found.mapped()->image = image_next_to(anchor, found.mapped()->folded, box());
+      anchors.push_back(found.mapped());
+    });
+  }
 }
 
 bool TrialWorld::has_outgrown_solver() const {

@@ -84,8 +84,8 @@ class TrialWorld {
   Outcome take_outcome();
   /// What the trials since the last call have ignored although a run heeds it, or null.
   char const* take_oversight() { return std::exchange(oversight_, nullptr); }
-  /// The image nearest to a bonded partner, preferably one that the trial has moved `so_far`.
-  Vec3i image_in_molecule(Actor const& moved, Trial const& so_far) const;
+  /// Gives the particles that a trial has moved the images next to their bonded partners.
+  void keep_molecules_whole(Trial& trial) const;
 
  private:
   /// The particles of a trial before or after it. While it lives they are marked.

@@ -204,17 +204,18 @@ def test_a_pulled_acid_is_titrated_without_a_warning(recwarn):
     assert not recwarn
 
 
-@pytest.mark.parametrize("moving", [1, 2])
+@pytest.mark.parametrize("moving", [1, 2, 3])
 def test_a_displacement_keeps_a_molecule_whole(moving):
     system = doppiomd.System([10, 10, 10])
-    spring = doppiomd.interactions.HarmonicBond(k=0.1, r_0=0.0)
+    # Two such bonds cannot reach round the box.
+    spring = doppiomd.interactions.HarmonicBond(k=0.01, r_0=0.0, r_cut=2.4)
     system.bonded_inter.add(spring)
-    first = system.part.add(pos=[39.5, -25, 5], type=2 - moving)
-    second = system.part.add(pos=[40.5, -25, 5])
-    second.add_bond((spring, first))
+    beads = system.part.add(pos=[[39, -25, 5], [40, -25, 5], [41, -25, 5]])
+    system.part.add_bonds(spring, [[0, 1], [1, 2]])
     method = ReactionEnsemble(kT=1.0, exclusion_range=0.0, seed=1)
     accepted = 0
-    for _ in range(50):
-        accepted += method.displacement_mc_move_for_particles_of_type(0, moving)
-        assert second.pos - first.pos == pytest.approx(system.distance_vec(first, second))
-    assert accepted > 10
+    for _ in range(12_000):
+        if method.displacement_mc_move_for_particles_of_type(0, moving):
+            accepted += 1
+            assert np.linalg.norm(np.diff(beads.pos, axis=0), axis=1).max() <= 2.4
+    assert accepted > 20
