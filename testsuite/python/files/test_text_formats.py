@@ -345,6 +345,13 @@ def test_appending_ends_the_last_line_first(tmp_path, name, pack, text):
     assert b"\n\n" not in (content if pack is bytes else gzip.decompress(content))
 
 
+def test_a_frame_that_is_not_understood_is_not_taken_for_a_torn_one(tmp_path):
+    text = '1\nLattice="5 0 0 1 5 0 0 0 5" Properties=species:S:1:pos:R:3\nAr 1 2 3\n'
+    path = saved(tmp_path, "triclinic.xyz", text)
+    io.write(doppiomd.System([5, 5, 5]), path, append=True)
+    assert path.read_text().startswith(f"{text}0\nLattice=")
+
+
 @pytest.mark.parametrize("name", ["x.h5md.gz", "x.gsd.GZ"])
 def test_only_text_is_compressed(tmp_path, name):
     with pytest.raises(doppiomd.FileError, match="only text formats"):

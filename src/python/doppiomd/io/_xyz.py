@@ -37,6 +37,7 @@ _PROPERTIES = {
     "f": (("force", "forces"), 3),
 }
 _KNOWN = {alias: (name, width) for name, (all_, width) in _PROPERTIES.items() for alias in all_}
+_OWN_COLUMNS = b'" Properties=species:S:1:pos:R:3:id:I:1:velo:R:3:mass:R:1:charge:R:1:mol:I:1'
 
 
 class _Comment:
@@ -208,15 +209,16 @@ def scan(path: Path) -> Iterator[Parsers]:
 def _refuse_a_torn_frame(path: Path) -> None:
     """A job that was killed may have left one, which would hide all frames after it.
 
-    Only the last frame with a box is read, since a trajectory is long.
+    Only the last frame that `write` has begun is read, since a trajectory is long.
     """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if (comment := content.rfind(b'\nLattice="')) < 0:
+        if (start := content.rfind(_OWN_COLUMNS)) < 0:
             return
-        start = content.rfind(b"\n", 0, comment) + 1
-        lines = content[start:].decode("utf-8-sig", errors="replace").splitlines()
+        for _ in ("comment", "count"):
+            start = content.rfind(b"\n", 0, max(start, 0))
+        lines = content[start + 1 :].decode("utf-8-sig", errors="replace").splitlines()
     if not _text.is_number(_text.cleaned(1, lines[0]).text):
-        return  # it has another layout than `write` gives it
+        return  # someone has edited it
     try:
         for parse in _frames(path, enumerate(lines, start=1)):
             parse()
