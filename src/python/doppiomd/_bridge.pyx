@@ -365,6 +365,7 @@ cdef class Method:
         cdef cpp.Poll interrupted
         cdef bint sees_signals = PyThread_get_thread_ident() == main_thread
         cdef int ending_signal = 0
+        cdef string warning
         if sees_signals:
             interrupted = cpp.watch_signals()
         else:
@@ -374,13 +375,13 @@ cdef class Method:
             with nogil:
                 call_into(result, dispatcher, self.method, target, positional, named, interrupted)
         finally:
+            warning = cpp.take_warning()
             if ending_signal:
                 raise SystemExit(ending_signal)
+            if not warning.empty():
+                warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
         if sees_signals:
             cpp.resume_signal()
-        cdef string warning = cpp.take_warning()
-        if not warning.empty():
-            warnings.warn(warning.decode(), RuntimeWarning, stacklevel=2)
         return 0
 
 

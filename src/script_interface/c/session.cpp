@@ -67,12 +67,20 @@ Value dispatch(script::Method const& method, script::Object* self, List position
                Keywords keywords = {}) {
   if (Phase const found = phase; found != Phase::joined) reject_phase(found);
   if (dispatcher == nullptr) fail(ErrorKind::invalid_state, "only rank 0 can use Doppio's objects");
-  Value result =
-      dispatcher->call(method, self, std::move(positional), std::move(keywords),
-                       [before = interruptions.load()] { return interruptions != before; });
-  if (auto const text = script::take_warning(); !text.empty())
-    std::cerr << "doppio: " + text + "\n";
-  return result;
+  auto const print_warning = [] {
+    if (auto const text = script::take_warning(); !text.empty())
+      std::cerr << "doppio: " + text + "\n";
+  };
+  try {
+    Value result =
+        dispatcher->call(method, self, std::move(positional), std::move(keywords),
+                         [before = interruptions.load()] { return interruptions != before; });
+    print_warning();
+    return result;
+  } catch (...) {
+    print_warning();
+    throw;
+  }
 }
 
 }  // namespace

@@ -157,6 +157,15 @@ def test_without_that_the_run_that_spoils_the_accuracy_warns(engine):
         expanding(engine).integrator.run(400)
 
 
+def test_a_call_that_fails_gives_its_own_warning():
+    system = ions(VECTOR, (12, 12, 12), 100)
+    system.electrostatics.solver = p3m(1e-3)
+    system.part.all().q *= 3
+    system.integrator.set_brownian_dynamics()
+    with pytest.warns(RuntimeWarning, match="accuracy"), pytest.raises(doppiomd.SimulationError):
+        system.integrator.run(1)
+
+
 def test_a_piston_may_not_deform_a_box_that_must_be_cubic():
     system = expanding(VECTOR, epsilon=2.0)
     with pytest.raises(doppiomd.SimulationError, match="cubic box"):
