@@ -105,7 +105,7 @@ def reaction(system, count):
 REQUESTS = {
     "The id of a particle": (lambda s, n: s.part.add(pos=[0, 0, 0], id=n), "id", True),
     "The type of a particle": (lambda s, n: s.part.add(pos=[0, 0, 0], type=n), "type", True),
-    "A particle's distance from the origin, in box edges": (
+    "The distance from the origin at which a particle is put, in box edges": (
         lambda s, n: s.part.add(pos=[(n - 0.5) * s.box_l[0], 0, 0]),
         "box edges",
         True,
