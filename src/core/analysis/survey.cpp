@@ -1,6 +1,7 @@
 #include "analysis/survey.hpp"
 
 #include "analysis/nearby_points.hpp"
+#include "engine/laws.hpp"
 #include "parallel/messages.hpp"
 
 #include <algorithm>
@@ -21,13 +22,40 @@ double count_identical(std::vector<NamedPoint> const& first,
   return static_cast<double>(count);
 }
 
+/// Those that take a degree of freedom from the velocities. One between held particles takes none,
+/// and Brownian dynamics draws velocities without regard to bonds.
 std::int64_t count_rigid_bonds(State const& state, Communicator const& ranks) {
   if (!state.bond_table->has<RigidBond>()) return 0;
-  std::int64_t ends = 0;
-  state.particles.for_each_bond([&](Index /*i*/, Bond const& bond) {
-    if (state.bond_table->is<RigidBond>(bond)) ++ends;
+  // Other columns might have to come from a device.
+  BodyColumns const columns{.id = state.particles.read(column::id),
+                            .fixed = state.particles.read(column::fixed),
+                            .propagation = state.particles.read(column::propagation)};
+  Laws const laws(*state.dynamics, *state.box, *state.clock);
+  std::vector<ParticleId> held;
+  std::vector<ParticleId> diffusing;
+  std::vector<ParticleId> partners;  // of the other ends
+  state.particles.for_each_bond([&](Index i, Bond const& bond) {
+    if (!state.bond_table->is<RigidBond>(bond)) return;
+    Body const end{columns, i, {}, {}};
+    if (end.is_left_in_place() || norm2(end.freedom()) == 0) {
+      held.push_back(end.id());
+    } else if (laws.translation(end) == Equation::brownian) {
+      diffusing.push_back(end.id());
+    } else {
+      partners.push_back(bond.other_end(end.id()));
+    }
   });
-  return ranks.sum(ends) / 2;
+  if (!ranks.any(!partners.empty())) return 0;
+  for (auto* const ids : {&held, &diffusing}) {
+    *ids = on_all(std::move(*ids), ranks);
+    std::ranges::sort(*ids);
+  }
+  std::int64_t halves = 0;
+  for (ParticleId const partner : partners) {
+    if (std::ranges::binary_search(diffusing, partner)) continue;
+    halves += std::ranges::binary_search(held, partner) ? 2 : 1;
+  }
+  return ranks.sum(halves) / 2;
 }
 
 }  // namespace

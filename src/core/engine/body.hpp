@@ -88,6 +88,10 @@ struct Body {
     return columns.propagation.value_or(row, propagation::system_default);
   }
   DOPPIO_FORMULA bool is_site() const { return (flags() & propagation::site) != 0; }
+  /// Whether its flags name no law for its position.
+  DOPPIO_FORMULA bool is_left_in_place() const {
+    return (flags() & ~propagation::any_rotation) == 0;
+  }
   DOPPIO_FORMULA ParticleId reference() const {
     return columns.reference.value_or(row, no_particle);
   }

@@ -87,10 +87,11 @@ struct Correction {
 };
 
 /// What RATTLE weighs a particle by, and calls m. Overdamped motion knows only the friction, of
-/// which this is the mean over the axes.
+/// which this takes the mean over the axes. Times the time step, it compares with a mass.
 DOPPIO_FORMULA double sluggishness(Body const& body, Laws const& laws) {
-  if (laws.usual != Equation::brownian) return body.mass();
-  return dot(friction(body, body.columns.gamma, laws.brownian.gamma), {1, 1, 1}) / 3;
+  if (laws.translation(body) != Equation::brownian) return body.mass();
+  return laws.time_step * dot(friction(body, body.columns.gamma, laws.brownian.gamma), {1, 1, 1}) /
+         3;
 }
 
 /// The sums of a sweep. `wish` is the sum of a particle's Corrections, and `course` what it has
@@ -114,9 +115,10 @@ DOPPIO_FORMULA Vec3d mobility(Body const& body, Laws const& laws) {
                                                   : (1 / sluggishness(body, laws)) * body.freedom();
 }
 
-/// Whether velocities are what has moved the particles.
-DOPPIO_FORMULA bool has_inertia(Laws const& laws) {
-  return laws.usual != Equation::brownian && laws.usual != Equation::descent;
+/// Whether it moves, and not by its velocity.
+DOPPIO_FORMULA bool creeps(Body const& body, Laws const& laws) {
+  Equation const equation = laws.translation(body);
+  return equation != Equation::none && !has_inertia(equation) && norm2(body.freedom()) > 0;
 }
 
 /// Positions change along the bond as it was before the drift. That needs no memory: since a
@@ -124,12 +126,13 @@ DOPPIO_FORMULA bool has_inertia(Laws const& laws) {
 DOPPIO_FORMULA Correction rigid_correction(RigidBond const& bond, RigidStage stage, Body const& own,
                                            Body const& other, Laws const& laws) {
   Vec3d const both = mobility(own, laws) + mobility(other, laws);
-  if (norm2(both) == 0) return {};
-  Vec3d const d = laws.box.minimum_image(own.position - other.position);
-  Vec3d const u =
-      laws.box.relative_velocity(own.position, own.velocity, other.position, other.velocity);
   bool const moves = stage == RigidStage::positions;
-  Vec3d const direction = moves && has_inertia(laws) ? d - laws.time_step * u : d;
+  bool const one_creeps = creeps(own, laws) || creeps(other, laws);
+  if (norm2(both) == 0 || (one_creeps && !moves)) return {};
+  Vec3d const d = laws.box.minimum_image(own.position - other.position);
+  Vec3d const u = laws.box.relative_velocity(own.position, true_velocity(own, laws), other.position,
+                                             true_velocity(other, laws));
+  Vec3d const direction = moves && !one_creeps ? d - laws.time_step * u : d;
   double const length2 = bond.r * bond.r;
   double const error = moves ? (norm2(d) - length2) / 2 : dot(u, d);
   double const violation = std::fabs(error) / (moves ? bond.ptol * length2 : bond.vtol);
@@ -150,7 +153,7 @@ DOPPIO_FORMULA void apply_correction(Body& body, RigidStage stage, Vec3d const& 
     body.velocity += change;
     return;
   }
-  if (has_inertia(laws)) body.velocity += (1 / laws.time_step) * change;
+  if (has_inertia(laws.translation(body))) body.velocity += (1 / laws.time_step) * change;
   Vec3d const before = body.position;
   body.displace(laws.box, change);
   count_crossings(body, laws, before);

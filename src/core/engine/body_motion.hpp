@@ -51,6 +51,16 @@ DOPPIO_FORMULA void turn_by(Body const& body, Vec3d const& angle, Report report)
   }
 }
 
+DOPPIO_FORMULA bool has_inertia(Equation equation) {
+  return equation == Equation::newton || equation == Equation::langevin ||
+         equation == Equation::npt;
+}
+
+/// A coordinate that is held keeps a velocity, which moves nothing. This leaves that out.
+DOPPIO_FORMULA Vec3d true_velocity(Body const& body, Laws const& laws) {
+  return laws.translation(body) == Equation::none ? Vec3d() : masked(body.freedom(), body.velocity);
+}
+
 /// Half a step of the force, and under the piston also of the friction and noise that go with it.
 DOPPIO_FORMULA void kick(Body& body, Laws const& laws, Equation equation, NoiseStream stream) {
   Vec3d impulse = laws.kick_time * body.force();
@@ -91,11 +101,13 @@ template <class Report> DOPPIO_FORMULA void diffuse(Body& body, Laws const& laws
   };
   Vec3d const gamma = friction(body, body.columns.gamma, bath.gamma);
   Quaternion const frame = frame_for(body, gamma);
+  Vec3d const free = body.freedom();
+  // Whatever holds a coordinate cancels its force, which would else push a tilted body sideways.
+  Vec3d const force = masked(free, body.force());
   Vec3d const drift =
-      frame.to_lab(over(frame.to_body(body.force()), gamma)) + laws.flow(bath, body.position);
+      frame.to_lab(over(frame.to_body(force), gamma)) + laws.flow(bath, body.position);
   Vec3d const hop = frame.to_lab(over(normal(NoiseStream::brownian_move), roots(gamma)));
   Vec3d const thermal = std::sqrt(bath.kT / body.mass()) * normal(NoiseStream::brownian_velocity);
-  Vec3d const free = body.freedom();
   body.velocity = masked(Vec3d{1, 1, 1} - free, body.velocity) + masked(free, drift + thermal);
   move_by(body, laws,
           masked(free, laws.time_step * drift + std::sqrt(2 * bath.kT * laws.time_step) * hop),
@@ -190,10 +202,6 @@ DOPPIO_FORMULA void follow_box(Body& body, Laws const& laws, Report report) {
 
 /// The second half of a step.
 DOPPIO_FORMULA void close_step(Body& body, Laws const& laws) {
-  auto const has_inertia = [](Equation equation) {
-    return equation == Equation::newton || equation == Equation::langevin ||
-           equation == Equation::npt;
-  };
   Equation const translation = laws.translation(body);
   if (has_inertia(translation)) kick(body, laws, translation, NoiseStream::npt_second_kick);
   if (has_inertia(laws.rotation(body))) kick_spin(body, laws, /*is_first_half=*/false);
@@ -208,8 +216,7 @@ DOPPIO_FORMULA void slide(Body& body, Laws const& laws) {
 
 /// Its part in the pressure on the piston: m v^2 along the coupled axes on which it moves.
 DOPPIO_FORMULA double piston_impact(Body const& body, Laws const& laws) {
-  if (body.is_site() || laws.translation(body) == Equation::none) return 0;
-  return body.mass() * norm2(masked(times(laws.coupled, body.freedom()), body.velocity));
+  return body.is_site() ? 0 : body.mass() * norm2(masked(laws.coupled, true_velocity(body, laws)));
 }
 
 }  // namespace doppio

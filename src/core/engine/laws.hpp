@@ -47,7 +47,7 @@ struct Laws {
   DOPPIO_FORMULA Equation translation(Body const& body) const {
     int const flags = body.flags();
     if ((flags & propagation::system_default) != 0) return usual;
-    if (body.is_site() || (flags & ~propagation::any_rotation) == 0) return Equation::none;
+    if (body.is_site() || body.is_left_in_place()) return Equation::none;
     if (usual == Equation::descent) return usual;
     if ((flags & propagation::npt) != 0) return Equation::npt;
     if ((flags & propagation::brownian) != 0) return Equation::brownian;

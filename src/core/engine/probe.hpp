@@ -134,6 +134,7 @@ struct Probe {
 
  private:
   template <class Add> DOPPIO_FORMULA void tally_motion(Body const& body, Add add) const {
+    if (body.is_left_in_place()) return;
     double const mass = body.mass();
     Vec3d const free = body.freedom();
     Vec3d const v = times(free, body.velocity);

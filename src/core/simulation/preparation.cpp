@@ -127,6 +127,16 @@ void check_ready_to_run(State const& state, int propagation, Communicator const&
   }
 }
 
+char const* caveat_of_run(State const& state) {
+  Dynamics const& dynamics = *state.dynamics;
+  auto const is_bare_wall = [](Face const& face) { return face.is_wall() && face.type < 0; };
+  if (dynamics.descent || dynamics.is_overdamped || !state.bond_table->has<RigidBond>() ||
+      std::ranges::none_of(dynamics.faces.all, is_bare_wall))
+    return nullptr;
+  return "a particle with a RigidBond loses energy when it hits a face of the box; keep it away "
+         "with a potential, through the wall's particle_type";
+}
+
 void create_written_columns(State& state, int propagation) {
   Particles& particles = state.particles;
   auto const create_if = [&](bool wanted, auto column) {

@@ -13,6 +13,9 @@ int propagation_in_use(Particles const& particles, Communicator const& ranks);
 /// Throws a `simulation` error, on all ranks, if the settings of a run contradict each other.
 void check_ready_to_run(State const& state, int propagation, Communicator const& ranks);
 
+/// A warning about settings that can run, but not as a script would expect; or null.
+char const* caveat_of_run(State const& state);
+
 /// Creates the optional columns that the steps will write.
 void create_written_columns(State& state, int propagation);
 

@@ -3,6 +3,8 @@
 #include "script_interface/classes/choices.hpp"
 #include "script_interface/classes/registry.hpp"
 #include "script_interface/classes/system.hpp"
+#include "script_interface/object/warnings.hpp"
+#include "simulation/preparation.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -63,6 +65,9 @@ class IntegratorHandle final : public SystemPart {
       goes_on = done == stretch && taken < steps;
     }
     system().report_to_solver();
+    if (char const* const caveat = caveat_of_run(state());
+        caveat != nullptr && taken > 0 && context.communicator.is_root())
+      warn(caveat);
     return state().dynamics->descent ? std::optional(taken) : std::nullopt;
   }
 

@@ -5,6 +5,8 @@ import pytest
 
 import doppiomd
 from doppiomd import interactions, virtual_sites
+from doppiomd.propagation import Propagation
+from support.engines import SCALAR
 from support.model import Model, wca
 from support.scenarios import SCENARIOS
 
@@ -149,14 +151,72 @@ def rigid_dumbbell(engine, **properties):
     return system, ends
 
 
-def test_a_brownian_dumbbell_drifts_by_its_friction_whatever_its_masses(engine):
+@pytest.mark.parametrize("by_flags", [False, True])
+def test_a_brownian_dumbbell_drifts_by_its_friction_whatever_its_masses(engine, by_flags):
     system, ends = rigid_dumbbell(engine, mass=[1, 10], ext_force=[[1, 0, 0], [0, 0, 0]])
     system.part.by_id(1).gamma = [9, 9, 9]
     system.non_bonded_inter[0, 0].wca.set_params(epsilon=1, sigma=1)
     system.thermostat.set_brownian(kT=0, gamma=1, seed=1)
-    system.integrator.set_brownian_dynamics()
+    if by_flags:
+        ends.propagation = Propagation.TRANS_BROWNIAN
+    else:
+        system.integrator.set_brownian_dynamics()
     system.integrator.run(100)
     assert ends.pos[:, 0] == pytest.approx([4.51, 5.51], abs=1e-6)
+
+
+def test_a_mass_drags_a_brownian_partner_as_theory_says(engine):
+    system, ends = rigid_dumbbell(engine, mass=[2, 7], ext_force=[[-3, 0, 0], [0, 0, 0]])
+    system.part.by_id(1).propagation = Propagation.TRANS_BROWNIAN
+    system.thermostat.set_brownian(kT=0, gamma=10, seed=1)
+    system.integrator.run(200)
+    # With the terminal speed 0.3, after one relaxation time of 0.2.
+    assert 4.5 - ends.pos[0, 0] == pytest.approx(0.3 * 0.2 / np.e, rel=0.01)
+
+
+@pytest.mark.parametrize("holding", [{"fix": [True] * 3}, {"propagation": Propagation.NONE}])
+def test_the_velocity_of_an_anchor_does_not_swing_a_pendulum(engine, holding):
+    system, ends = rigid_dumbbell(engine)
+    system.part.by_id(0).update({"v": [1, 2, 0], **holding})
+    system.integrator.run(20)
+    assert ends.pos[1] == pytest.approx([5.5, 5, 5], abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "temperature"),
+    [
+        ({}, {}, 14 / 8),
+        ({"fix": [True] * 3}, {}, 13 / 5),
+        ({"fix": [True] * 3}, {"propagation": Propagation.NONE}, 9 / 3),
+        ({"propagation": Propagation.TRANS_BROWNIAN}, {}, 14 / 9),
+    ],
+)
+def test_the_degrees_of_freedom_of_a_dumbbell(engine, first, second, temperature):
+    system, _ = rigid_dumbbell(engine, v=[[0, 1, 0], [0, 2, 0]])
+    system.part.add(pos=[1, 1, 1], v=[3, 0, 0])
+    system.part.by_id(0).update(first)
+    system.part.by_id(1).update(second)
+    assert system.analysis.temperature() == pytest.approx(temperature)
+
+
+def test_a_run_warns_that_a_bare_wall_stops_a_rigid_molecule(recwarn):
+    system, _ = rigid_dumbbell(SCALAR)
+    system.boundaries["z"] = doppiomd.boundaries.FreeSlip(particle_type=1)
+    system.integrator.run(1)
+    assert not recwarn
+    system.boundaries["z+"] = doppiomd.boundaries.FreeSlip()
+    with pytest.warns(RuntimeWarning, match="RigidBond loses energy"):
+        system.integrator.run(1)
+
+
+def test_a_force_along_a_fixed_axis_does_not_push_a_tilted_brownian_rod(engine):
+    system = Model(10, [[5, 5, 5]]).build(engine)
+    rod = system.part.by_id(0)
+    rod.update({"director": [1, 0, 1], "fix": [False, False, True], "ext_force": [0, 0, 4]})
+    system.thermostat.set_brownian(kT=0, gamma=[2, 2, 1], seed=1)
+    system.integrator.set_brownian_dynamics()
+    system.integrator.run(10)
+    assert rod.pos.tolist() == [5, 5, 5]
 
 
 def test_a_rigid_bond_is_refused_on_a_site_and_with_a_piston(engine):
