@@ -67,6 +67,10 @@ struct Box {
   DOPPIO_PORTABLE double unfold(double coordinate, double turns, int axis) const {
     return coordinate + turns * edges[axis];
   }
+  DOPPIO_PORTABLE Vec3d unfolded(Vec3d const& position, Vec3i const& image) const {
+    return {unfold(position.x, image.x, 0), unfold(position.y, image.y, 1),
+            unfold(position.z, image.z, 2)};
+  }
 
   /// How many images above the box a position lies along the normal of the shear; 0 without shear.
   DOPPIO_PORTABLE double layer_of(Vec3d const& position) const {

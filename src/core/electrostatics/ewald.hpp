@@ -64,8 +64,7 @@ struct Ewald {
   DOPPIO_FORMULA bool has_moment() const { return has_slab || epsilon > 0; }
   DOPPIO_FORMULA Vec3d share_of_moment(Vec3d const& position, Vec3i const& image) const {
     if (has_slab) return slab.parabola_of(height_of(position.z));
-    return {box.unfold(position.x, image.x, 0), box.unfold(position.y, image.y, 1),
-            box.unfold(position.z, image.z, 2)};
+    return box.unfolded(position, image);
   }
   /// On a unit charge. The energy of the dielectric is in `closed_terms` instead.
   DOPPIO_FORMULA Push from_moment(Vec3d const& moment, double z) const {

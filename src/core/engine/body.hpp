@@ -106,9 +106,7 @@ struct Body {
 
   DOPPIO_FORMULA Vec3d unfolded(Box const& box) const {
     Vec3d const straight = box.unsheared(position);
-    Vec3i const image = columns.image.vector(row);
-    return {box.unfold(straight.x, image.x, 0), box.unfold(straight.y, image.y, 1),
-            box.unfold(straight.z, image.z, 2)};
+    return box.unfolded(straight, columns.image.vector(row));
   }
   DOPPIO_FORMULA Vec3d force() const { return columns.force.vector(row); }
   DOPPIO_FORMULA Vec3d torque() const { return vector_or(columns.torque, 0); }

@@ -64,9 +64,7 @@ void ParticleReader::read(Column<double> column, std::span<ParticleId const> ids
   auto const position = state_.particles.read(column::position);
   auto const image = state_.particles.read(column::image);
   collect(ids, 3, rows, [=, box = *state_.box](Index i) {
-    Vec3d const at = box.unsheared(position.vector(i));
-    return Vec3d{box.unfold(at.x, image(i, 0), 0), box.unfold(at.y, image(i, 1), 1),
-                 box.unfold(at.z, image(i, 2), 2)};
+    return box.unfolded(box.unsheared(position.vector(i)), image.vector(i));
   });
 }
 

@@ -11,10 +11,8 @@ void repeat(Outcome const& outcome, System& system) {
   ParticleEditor editor = system.simulation.edit_particles();
   editor.remove(outcome.removed);
   for (Actor const& actor : outcome.edited) {
-    auto const unfolded = [&](int axis) {
-      return system.state().box->unfold(actor.folded[axis], actor.image[axis], axis);
-    };
-    std::array const position{unfolded(0), unfolded(1), unfolded(2)};
+    Vec3d const place = system.state().box->unfolded(actor.folded, actor.image);
+    std::array const position{place.x, place.y, place.z};
     std::array const velocity{actor.velocity.x, actor.velocity.y, actor.velocity.z};
     std::array const columns{ColumnValues{column::type.id, std::span(&actor.type, 1)},
                              ColumnValues{column::charge.id, std::span(&actor.charge, 1)},
