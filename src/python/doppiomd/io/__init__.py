@@ -17,7 +17,7 @@ from doppiomd._arguments import checked
 from doppiomd._errors import FileError
 from doppiomd._refusals import stand_ins
 from doppiomd._types import AnyPath
-from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _xyz, mpiio, writer
+from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _text, _xyz, mpiio, writer
 from doppiomd.io._systems import to_system
 from doppiomd.io.frame import Frame, Parsers
 from doppiomd.system import System
@@ -109,7 +109,7 @@ def write(system: System, path: AnyPath, format: str | None = None, append: bool
     """Writes the present frame in one of the formats of `read`, or adds it to a trajectory."""
     path = Path(path)
     chosen = _format_of(path, format)
-    if path.suffix.lower() == ".gz" and not chosen.is_text:
+    if _text.is_compressed(path) and not chosen.is_text:
         raise FileError(f"cannot write '{path}': only text formats can end in .gz")
     if _is_claimed(path):
         raise FileError(f"cannot write '{path}': an H5md writer has it open; close that first")

@@ -6,7 +6,7 @@ import itertools
 import mmap
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +37,6 @@ _PROPERTIES = {
     "f": (("force", "forces"), 3),
 }
 _KNOWN = {alias: (name, width) for name, (all_, width) in _PROPERTIES.items() for alias in all_}
-_OWN_COLUMNS = b'" Properties=species:S:1:pos:R:3:id:I:1:velo:R:3:mass:R:1:charge:R:1:mol:I:1'
 
 
 class _Comment:
@@ -206,13 +205,17 @@ def scan(path: Path) -> Iterator[Parsers]:
         yield _frames(path, lines)
 
 
-def _refuse_a_torn_frame(path: Path) -> None:
+def _declared(columns: Iterable[str]) -> str:
+    return f"Properties=species:S:1:{':'.join(columns)}"
+
+
+def _refuse_a_torn_frame(path: Path, own_mark: str) -> None:
     """A job that was killed may have left one, which would hide all frames after it.
 
-    Only the last frame that `write` has begun is read, since a trajectory is long.
+    Only the last frame whose comment has `own_mark` is read, since a trajectory is long.
     """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if (start := content.rfind(_OWN_COLUMNS)) < 0:
+        if (start := content.rfind(own_mark.encode())) < 0:
             return
         for _ in ("comment", "count"):
             start = content.rfind(b"\n", 0, max(start, 0))
@@ -230,9 +233,6 @@ def _refuse_a_torn_frame(path: Path) -> None:
 
 
 def write(system: System, path: Path, append: bool) -> None:
-    # A compressed file that was cut off is refused when it is unpacked.
-    if append and _text.may_end_early(path) and not _text.is_compressed(path):
-        _refuse_a_torn_frame(path)
     particles = system.part.all()
     types = particles.type.tolist()
     names = {k: re.sub(r"[\s#;,]", "_", _systems.type_name(system, k)) or "_" for k in set(types)}
@@ -244,6 +244,9 @@ def write(system: System, path: Path, append: bool) -> None:
         "charge:R:1": particles.q,
         "mol:I:1": particles.mol_id,
     }
+    # A compressed file that was cut off is refused when it is unpacked.
+    if append and _text.may_end_early(path) and not _text.is_compressed(path):
+        _refuse_a_torn_frame(path, f'" {_declared(columns)}')
     if any(name != str(number) for number, name in names.items()):
         columns["type:I:1"] = particles.type
     lattice = " ".join(map(repr, np.diag(system.box_l).ravel().tolist()))
@@ -251,6 +254,6 @@ def write(system: System, path: Path, append: bool) -> None:
     rows = np.column_stack(list(columns.values()))
     layout = "%s" + " %.17g" * rows.shape[1] + "\n"
     with _text.writing(path, append) as file:
-        file.write(f'{len(types)}\nLattice="{lattice}" Properties=species:S:1:{":".join(columns)} ')
+        file.write(f'{len(types)}\nLattice="{lattice}" {_declared(columns)} ')
         file.write(f'pbc="{periodic}" Time={system.time!r} Step={system.step}\n')
         file.writelines(layout % (names[k], *row) for k, row in zip(types, rows, strict=True))

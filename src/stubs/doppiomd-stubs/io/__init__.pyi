@@ -20,7 +20,7 @@ from doppiomd._arguments import checked
 from doppiomd._errors import FileError
 from doppiomd._refusals import stand_ins
 from doppiomd._types import AnyPath
-from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _xyz, mpiio, writer
+from doppiomd.io import _gsd, _h5md, _lammps, _lammps_writer, _text, _xyz, mpiio, writer
 from doppiomd.io._systems import to_system
 from doppiomd.io.frame import Frame, Parsers
 from doppiomd.system import System
