@@ -92,13 +92,17 @@ def test_an_unwritable_path_can_be_caught_or_gives_one_message(count, tmp_path):
 MPI_AFTERWARDS = """
 import doppiomd
 system = doppiomd.System(box_l=[9, 9, 9], time_step=0.01)
+import ctypes, ctypes.util
+had_started = ctypes.c_int()
+ctypes.CDLL(ctypes.util.find_library("mpi")).MPI_Initialized(ctypes.byref(had_started))
 from mpi4py import MPI
 system.integrator.run(3)
-print(MPI.COMM_WORLD.size, system.step, doppiomd.System(box_l=[9, 9, 9]).cell_system.n_nodes)
+print(had_started.value, MPI.COMM_WORLD.size, end=" ")
+print(system.step, doppiomd.System(box_l=[9, 9, 9]).cell_system.n_nodes)
 """
 
 
-@pytest.mark.parametrize(("count", "expected"), [(1, "1 3 1"), (2, "2 3 2")])
+@pytest.mark.parametrize(("count", "expected"), [(1, "0 1 3 1"), (2, "1 2 3 2")])
 def test_mpi_may_be_taken_up_after_the_import(count, expected):
     result = python("-c", MPI_AFTERWARDS, ranks=count)
     assert (result.returncode, result.stderr, result.stdout.strip()) == (0, "", expected)
